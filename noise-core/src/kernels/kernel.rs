@@ -1,0 +1,193 @@
+//! Turns a formula for one vector of points into a whole [`NoiseFn`](crate::NoiseFn).
+
+use super::lattice::Lattice;
+use crate::Interval;
+use crate::batch::{Batch, Layout, advance};
+use crate::block::for_each_run;
+use crate::fractal::{Ladder, MAX_OCTAVES};
+use crate::lanes::{Doubled, Lanes, MAX_LANES, Scalar, with_lanes};
+
+/// The most points that one step of the vector code takes.
+const MAX_STRIDE: usize = 2 * MAX_LANES;
+
+pub(super) trait Kernel<const D: usize>: Sized {
+    /// Whether to compile the paths that gain a little speed for a lot of code: two vectors at a
+    /// time, and an octave to each lane.
+    const TUNED: bool;
+
+    fn range(&self) -> Interval {
+        Interval::SIGNED_UNIT
+    }
+
+    fn feature_size(&self) -> f64;
+
+    /// The lattice, if it can have a period.
+    fn lattice_mut(&mut self) -> Option<&mut Lattice<D>> {
+        None
+    }
+
+    /// The value at each lane's point. No lane may affect another.
+    fn evaluate<L: Lanes>(&self, l: L, point: [L::Wide; D]) -> L::Float;
+
+    /// Fills a grid that is not empty, and at least [`MAX_LANES`] wide.
+    #[inline(always)]
+    fn fill_grid<L: Lanes>(&self, l: L, axes: [&[f64]; D], out: &mut [f32]) {
+        let mut cursor = [0; D];
+        for row in out.chunks_exact_mut(axes[0].len()) {
+            let mut point = [l.wide(0.0); D];
+            for a in 1..D {
+                point[a] = l.wide(axes[a][cursor[a]]);
+            }
+            for start in vector_starts::<L>(row.len()) {
+                point[0] = l.load_wide(&axes[0][start..]);
+                l.store(self.evaluate(l, point), &mut row[start..]);
+            }
+            advance(&mut cursor, &axes, 1);
+        }
+    }
+}
+
+/// Where the vectors that cover `len` items start. The last overlaps the one before it, which
+/// saves having code for a tail. There must be at least one vector of items.
+#[inline(always)]
+pub(super) fn vector_starts<L: Lanes>(len: usize) -> impl Iterator<Item = usize> {
+    let last = len - L::LEN;
+    (0..len.div_ceil(L::LEN)).map(move |vector| (vector * L::LEN).min(last))
+}
+
+#[inline(always)]
+pub(super) fn fill<K: Kernel<D>, const D: usize>(kernel: &K, batch: Batch<'_, D>, out: &mut [f32]) {
+    batch.assert_fits(out);
+    match batch.layout {
+        _ if out.is_empty() => {}
+        Layout::Points(points) => fill_points(kernel, points, out),
+        Layout::Grid(axes) if axes[0].len() >= MAX_LANES => {
+            with_lanes!(l => kernel.fill_grid(l, axes, out));
+        }
+        Layout::Grid(_) => {
+            for_each_run(batch, out, |_, points, out| fill_points(kernel, points, out))
+        }
+    }
+}
+
+#[inline(never)]
+fn fill_points<K: Kernel<D>, const D: usize>(kernel: &K, points: &[[f64; D]], out: &mut [f32]) {
+    if points.len() < MAX_STRIDE {
+        return fill_few(kernel, points, out);
+    }
+    with_lanes!(l => if K::TUNED {
+        fill_vectors(Doubled(l), kernel, points, out);
+    } else {
+        fill_vectors(l, kernel, points, out);
+    });
+}
+
+/// Pads a short list to the length that the vector code needs.
+#[inline(never)]
+fn fill_few<K: Kernel<D>, const D: usize>(kernel: &K, points: &[[f64; D]], out: &mut [f32]) {
+    let (mut padded, mut values) = ([points[0]; MAX_STRIDE], [0.0; MAX_STRIDE]);
+    padded[..points.len()].copy_from_slice(points);
+    fill_points(kernel, &padded, &mut values);
+    out.copy_from_slice(&values[..points.len()]);
+}
+
+#[inline(always)]
+fn fill_vectors<L: Lanes, K: Kernel<D>, const D: usize>(
+    l: L,
+    kernel: &K,
+    points: &[[f64; D]],
+    out: &mut [f32],
+) {
+    let out = &mut out[..points.len()];
+    for start in vector_starts::<L>(points.len()) {
+        l.store(kernel.evaluate(l, l.load_points(&points[start..])), &mut out[start..]);
+    }
+}
+
+#[inline(always)]
+pub(super) fn sample<K: Kernel<D>, const D: usize>(kernel: &K, point: [f64; D]) -> f32 {
+    kernel.evaluate(Scalar, point)
+}
+
+#[inline(always)]
+pub(super) fn sample_octaves<K: Kernel<D>, const D: usize>(
+    kernel: &K,
+    point: [f64; D],
+    ladder: &Ladder<D>,
+    out: &mut [f32; MAX_OCTAVES],
+) {
+    if K::TUNED && !ladder.is_rotated() {
+        return with_lanes!(l => octaves_in_lanes(l, kernel, point, ladder, out));
+    }
+    octaves_as_points(kernel, point, ladder, out);
+}
+
+#[inline(never)]
+fn octaves_as_points<K: Kernel<D>, const D: usize>(
+    kernel: &K,
+    point: [f64; D],
+    ladder: &Ladder<D>,
+    out: &mut [f32; MAX_OCTAVES],
+) {
+    let mut points = [point; MAX_OCTAVES];
+    for (octave, placed) in points[..ladder.len()].iter_mut().enumerate() {
+        *placed = ladder.place(octave, point);
+    }
+    fill_points(kernel, &points, out);
+}
+
+#[inline(always)]
+fn octaves_in_lanes<L: Lanes, K: Kernel<D>, const D: usize>(
+    l: L,
+    kernel: &K,
+    point: [f64; D],
+    ladder: &Ladder<D>,
+    out: &mut [f32; MAX_OCTAVES],
+) {
+    let point = l.wide_point(point);
+    for vector in 0..ladder.len().min(MAX_OCTAVES).div_ceil(L::LEN) {
+        let first = vector * L::LEN;
+        l.store(kernel.evaluate(l, ladder.place_lanes(l, first, point)), &mut out[first..]);
+    }
+}
+
+/// Implements `NoiseFn` for a kernel in each listed dimension. Listing them, rather than being
+/// generic, compiles the vector code once, here, and not in each user's crate.
+macro_rules! noise_fn_from_kernel {
+    ($kernel:ident: $($d:literal),*) => {$(
+        impl $crate::NoiseFn<$d> for $kernel<$d> {
+            fn sample(&self, point: [f64; $d]) -> f32 {
+                $crate::kernels::kernel::sample(self, point)
+            }
+
+            fn fill(&self, batch: $crate::Batch<'_, $d>, out: &mut [f32]) {
+                $crate::kernels::kernel::fill(self, batch, out);
+            }
+
+            fn bounds(&self) -> $crate::Interval {
+                $crate::kernels::kernel::Kernel::range(self)
+            }
+
+            fn wavelength(&self) -> Option<f64> {
+                Some($crate::kernels::kernel::Kernel::feature_size(self))
+            }
+
+            fn periodic_octave(&self, frequency: f64) -> Option<Self> {
+                let mut octave = *self;
+                let lattice = $crate::kernels::kernel::Kernel::lattice_mut(&mut octave)?;
+                *lattice = lattice.periodic_octave(frequency)?;
+                Some(octave)
+            }
+
+            fn sample_octaves(
+                &self,
+                point: [f64; $d],
+                ladder: &$crate::fractal::Ladder<$d>,
+                out: &mut [f32; $crate::fractal::MAX_OCTAVES],
+            ) {
+                $crate::kernels::kernel::sample_octaves(self, point, ladder, out);
+            }
+        }
+    )*};
+}
+pub(super) use noise_fn_from_kernel;

@@ -1,0 +1,254 @@
+//! The laws that every noise keeps, compared by bits, at every instruction set this processor has.
+
+use crate::lanes::at_every_level;
+use crate::*;
+use proptest::prelude::*;
+use proptest::test_runner::{RngSeed, TestRunner};
+use std::boxed::Box;
+use std::vec::Vec;
+use std::{array, format, vec};
+
+type Zoo<const D: usize> = Vec<(std::string::String, Box<dyn NoiseFn<D>>)>;
+
+macro_rules! zoo {
+    ($($noise:expr),* $(,)?) => {
+        vec![$((stringify!($noise).into(), Box::new($noise) as Box<dyn NoiseFn<_>>)),*]
+    };
+}
+
+/// Every source that exists in all of 2D, 3D and 4D, and every combinator.
+fn zoo<const D: usize>(seed: Seed) -> Result<Zoo<D>, Error>
+where
+    Perlin<D>: NoiseFn<D>,
+    Simplex<D>: NoiseFn<D>,
+    Value<D>: NoiseFn<D>,
+    Sine<D>: NoiseFn<D>,
+{
+    let (a, b, c) = (Perlin::new(seed, 13.0)?, Simplex::new(seed, 7.0)?, Value::new(seed, 90.0)?);
+    let keys = [[-0.6, 2.0], [-0.1, -1.0], [0.0, 0.0], [0.2, 0.0], [0.7, 9.0]];
+    let turned = FractalParams::default().octaves(3).lacunarity(2.7).rotate(true);
+    Ok(zoo![
+        a,
+        b,
+        c,
+        Sine::new(11.0, array::from_fn(|axis| axis as f64 - 0.3), 1.0)?,
+        a.periodic([39.0; D])?,
+        c.periodic([90.0; D])?,
+        a.periodic([39.0; D])?.ridged(3)?,
+        a.fbm(6)?,
+        c.fbm(19)?,
+        b.billow(3)?,
+        a.ridged(5)?,
+        a.add(b).fbm(2)?.ridged(2)?,
+        turned.build(a)?,
+        turned.build(a.abs())?,
+        a.add(b).multiply(c),
+        a.min(b).max(constant(-0.1)),
+        a.mix(b, c),
+        a.select(b, c, 0.1, 0.2)?,
+        a.select(b, c, 0.0, 0.0)?,
+        a.scale(-3.0).offset(5.0).abs(),
+        a.clamp(-0.2, 0.0)?,
+        a.power(0.4)?.add(b.power(3.0)?),
+        a.scale(40.0).terrace(6.0, 0.3)?,
+        a.curve(Curve::new(&keys, Interpolation::Smooth)?),
+        a.curve(Curve::new(&keys, Interpolation::Linear)?),
+        a.fbm(2)?.warp(array::from_fn(|axis| c.scale(9.0 + axis as f32))),
+        a.stretch(array::from_fn(|axis| 0.5 + axis as f64))?.translate([-4.25; D])?,
+    ])
+}
+
+fn cellular<const D: usize>(seed: Seed) -> Result<Zoo<D>, Error>
+where
+    Worley<D>: NoiseFn<D>,
+    SmoothVoronoi<D>: NoiseFn<D>,
+{
+    let (worley, smooth) = (WorleyParams::default(), SmoothVoronoiParams::default());
+    let mut zoo: Zoo<D> = zoo![
+        worley.feature(Feature::EdgeDistance).build(seed, 5.0)?,
+        worley.feature(Feature::EdgeDistance).jitter(0.0).build(seed, 5.0)?,
+        worley.feature(Feature::F2).build(seed, 5.0)?.periodic([10.0; D])?,
+        worley.build(seed, 5.0)?.fbm(3)?,
+        smooth.smoothness(0.02).build(seed, 5.0)?,
+        smooth.smoothness(1.0).jitter(0.4).build(seed, 5.0)?.periodic([20.0; D])?,
+    ];
+    for feature in [Feature::F1, Feature::F2, Feature::F2MinusF1, Feature::CellValue] {
+        for metric in [Metric::Euclidean, Metric::Manhattan, Metric::Chebyshev] {
+            let noise = worley.feature(feature).metric(metric).build::<D>(seed, 5.0)?;
+            zoo.push((format!("{feature:?} {metric:?}"), Box::new(noise)));
+        }
+    }
+    Ok(zoo)
+}
+
+fn zoo2(seed: Seed) -> Result<Zoo<2>, Error> {
+    let lowered: Zoo<2> = zoo![
+        Perlin::<3>::new(seed, 9.0)?.fbm(2)?.at_time(4.5),
+        Torus::new(Simplex::new(seed, 9.0)?, [40.0, 25.0])?,
+    ];
+    Ok([zoo(seed)?, cellular(seed)?, lowered].into_iter().flatten().collect())
+}
+
+fn zoo3(seed: Seed) -> Result<Zoo<3>, Error> {
+    let lowered: Zoo<3> = zoo![Perlin::<4>::new(seed, 9.0)?.at_time(-2.0)];
+    Ok([zoo(seed)?, cellular(seed)?, lowered].into_iter().flatten().collect())
+}
+
+fn check<S: Strategy>(cases: u32, strategy: S, test: impl Fn(S::Value)) {
+    let config = ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        max_shrink_iters: 30,
+        ..ProptestConfig::default()
+    };
+    let test = |value| {
+        test(value);
+        Ok(())
+    };
+    TestRunner::new(config).run(&strategy, test).unwrap();
+}
+
+fn bits<const D: usize>(noise: &dyn NoiseFn<D>, batch: Batch<'_, D>) -> Vec<u32> {
+    let mut out = vec![f32::NAN; batch.len()];
+    noise.fill(batch, &mut out);
+    out.into_iter().map(f32::to_bits).collect()
+}
+
+/// Bulk equals scalar at every level, and every value is finite and within the bounds.
+fn assert_lawful<const D: usize>(zoo: &Zoo<D>, batch: Batch<'_, D>) {
+    for (name, noise) in zoo {
+        let bounds = noise.bounds();
+        let mut expected = Vec::new();
+        for point in batch.iter() {
+            let value = noise.sample(point);
+            assert!(value.is_finite() && bounds.contains(value), "{name}: {value} at {point:?}");
+            expected.push(value.to_bits());
+        }
+        at_every_level(|level| {
+            assert!(bits(noise, batch) == expected, "{name} differs in bulk with {level:?}");
+            for (point, &bits) in batch.iter().zip(&expected).take(8) {
+                assert_eq!(noise.sample(point).to_bits(), bits, "{name} with {level:?}");
+            }
+        });
+    }
+}
+
+/// An axis near the origin or far from it, with steps from a sliver of a cell to several cells.
+fn axis(len: impl Strategy<Value = usize>) -> impl Strategy<Value = Vec<f64>> {
+    let origin = prop_oneof![-200..200_i64, -1_000_000_000..1_000_000_000_i64];
+    let spacing = prop::sample::select(vec![0.01, 0.7, 1.0, 6.5, 13.0, 40.0, -2.0]);
+    let even = |(len, origin, spacing): (usize, i64, f64)| {
+        (0..len as i64).map(|i| (origin + i) as f64 * spacing).collect::<Vec<_>>()
+    };
+    (len, origin, spacing).prop_map(even)
+}
+
+fn scattered<const D: usize>(seed: Seed, len: usize, reach: f64) -> Vec<[f64; D]> {
+    let coordinate = |index: usize| (seed.indexed(index as u64).fraction() - 0.5) * reach;
+    (0..len).map(|point| array::from_fn(|a| coordinate(point * D + a))).collect()
+}
+
+#[test]
+fn lists_of_every_length_equal_single_samples() {
+    let seed = Seed::new(1);
+    let zoos = (zoo2(seed).unwrap(), zoo3(seed).unwrap(), zoo::<4>(seed).unwrap());
+    for len in (0..70).chain([255, 256, 257, 600]) {
+        let seed = seed.indexed(len as u64);
+        assert_lawful(&zoos.0, Batch::points(&scattered(seed, len, 1e3)));
+        assert_lawful(&zoos.1, Batch::points(&scattered(seed, len, 1e9)));
+        assert_lawful(&zoos.2, Batch::points(&scattered(seed, len, 1e5)));
+    }
+}
+
+#[test]
+fn grids_of_every_width_equal_single_samples() {
+    let zoo = zoo2(Seed::new(2)).unwrap();
+    let coordinates: Vec<f64> = (-40..300).map(|i| f64::from(i) * 1.7).collect();
+    let sizes =
+        (0..84).map(|width| [width, 3]).chain([[5, 0], [1, 300], [300, 1], [129, 67], [161, 65]]);
+    for [width, height] in sizes {
+        assert_lawful(&zoo, Batch::grid([&coordinates[..width], &coordinates[..height]]));
+    }
+}
+
+#[test]
+fn grids_anywhere_equal_single_samples() {
+    check(10, (any::<u64>(), axis(1..200_usize), axis(1..80_usize)), |(seed, x, y)| {
+        assert_lawful(&zoo2(seed.into()).unwrap(), Batch::grid([&x, &y]));
+    });
+    check(
+        6,
+        (any::<u64>(), axis(10..70_usize), axis(1..70_usize), axis(2..5_usize)),
+        |(seed, x, y, z)| {
+            assert_lawful(&zoo3(seed.into()).unwrap(), Batch::grid([&x, &y, &z]));
+        },
+    );
+    let short = || axis(2..4_usize);
+    check(
+        6,
+        (any::<u64>(), axis(10..70_usize), axis(1..30_usize), short(), short()),
+        |(seed, x, y, z, w)| {
+            assert_lawful(&zoo::<4>(seed.into()).unwrap(), Batch::grid([&x, &y, &z, &w]));
+        },
+    );
+}
+
+#[test]
+fn grids_with_shuffled_and_repeated_coordinates_equal_single_samples() {
+    let jumble = || prop::collection::vec((-9..9).prop_map(|i| f64::from(i) * 5.0), 16..70);
+    check(4, (jumble(), jumble()), |(x, y)| {
+        assert_lawful(&zoo2(Seed::new(3)).unwrap(), Batch::grid([&x, &y]));
+    });
+}
+
+#[test]
+fn the_largest_finite_coordinates_stay_within_bounds() {
+    let huge = [0.0, -0.0, 5e-324, 4.6e15, -9.1e16, 3.3e22, -1e33, 1e150, f64::MAX, f64::MIN];
+    let axis = [huge, huge].concat();
+    assert_lawful(&zoo2(Seed::new(4)).unwrap(), Batch::grid([&axis, &huge]));
+    assert_lawful(&zoo3(Seed::new(4)).unwrap(), Batch::grid([&axis, &huge, &huge]));
+    assert_lawful(&zoo::<4>(Seed::new(4)).unwrap(), Batch::grid([&axis, &huge, &huge, &huge[6..]]));
+}
+
+#[test]
+fn whole_equals_tiled_with_any_footprint() {
+    let footprint = prop::sample::select(vec![0.0, 0.5, 2.5, 50.0]);
+    let input = (any::<u64>(), axis(100..300_usize), axis(40..90_usize), 1..70_usize, footprint);
+    check(8, input, |(seed, xs, ys, side, footprint)| {
+        let batch = Batch::grid([&xs, &ys]).with_footprint(footprint);
+        let points: Vec<_> = batch.iter().collect();
+        for (name, noise) in zoo2(seed.into()).unwrap() {
+            let whole = bits(&noise, batch);
+            assert!(
+                whole.iter().all(|&value| noise.bounds().contains(f32::from_bits(value))),
+                "{name}"
+            );
+            assert!(
+                bits(&noise, Batch::points(&points).with_footprint(footprint)) == whole,
+                "{name}"
+            );
+            let mut tiled = vec![0; whole.len()];
+            for (row, ys) in ys.chunks(side).enumerate().rev() {
+                for (column, tile_xs) in xs.chunks(side).enumerate().rev() {
+                    let tile = bits(&noise, Batch::grid([tile_xs, ys]).with_footprint(footprint));
+                    for (y, values) in tile.chunks(tile_xs.len()).enumerate() {
+                        let start = (row * side + y) * xs.len() + column * side;
+                        tiled[start..][..values.len()].copy_from_slice(values);
+                    }
+                }
+            }
+            assert!(tiled == whole, "{name} has a seam");
+        }
+    });
+}
+
+#[test]
+fn faded_octaves_are_the_same_at_every_level() {
+    let axis: Vec<f64> = (0..37).map(|i| f64::from(i) * 1.3).collect();
+    let batch = Batch::grid([&axis, &axis]).with_footprint(1.3);
+    for (name, noise) in zoo2(Seed::new(5)).unwrap() {
+        let expected = bits(&noise, batch);
+        at_every_level(|level| assert!(bits(&noise, batch) == expected, "{name} with {level:?}"));
+    }
+}

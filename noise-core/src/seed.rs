@@ -1,0 +1,94 @@
+//! Seeds, and the derivation of independent ones.
+//!
+//! The mixing function is the finaliser of SplitMix64 (Steele, Lea and Flood 2014), with the
+//! constants of Stafford's variant 13.
+
+/// The source of all randomness. Equal seeds give equal worlds.
+///
+/// Derive a seed for each purpose, rather than adding to one: `seed + 1` would make the second
+/// layer of one world the first layer of the next.
+///
+/// ```
+/// use cuesta_noise_core::Seed;
+///
+/// let world = Seed::new(7);
+/// assert_ne!(world.named("height"), world.named("moisture"));
+/// assert_ne!(world.indexed(1), Seed::new(8).indexed(0));
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
+pub struct Seed(u64);
+
+/// Keep names and indices apart, so that no index collides with a name by construction.
+const NAME_DOMAIN: u64 = 1;
+const INDEX_DOMAIN: u64 = 2;
+
+impl Seed {
+    /// Any number is a good seed, zero and neighbouring numbers included.
+    pub const fn new(value: u64) -> Self {
+        Self(value)
+    }
+
+    /// The number that [`Seed::new`] would make this seed from.
+    pub const fn value(self) -> u64 {
+        self.0
+    }
+
+    /// The child seed for a name.
+    #[must_use]
+    pub fn named(self, name: &str) -> Self {
+        let start = self.absorb(NAME_DOMAIN);
+        name.bytes().fold(start, |seed, byte| seed.absorb(byte.into())).absorb(name.len() as u64)
+    }
+
+    /// The child seed for an index.
+    #[must_use]
+    pub const fn indexed(self, index: u64) -> Self {
+        self.absorb(INDEX_DOMAIN).absorb(index)
+    }
+
+    /// A fraction in `[0, 1)`. Only a derived seed is mixed well enough to give one.
+    pub(crate) fn fraction(self) -> f64 {
+        (self.0 >> 11) as f64 / (1_u64 << 53) as f64
+    }
+
+    const fn absorb(self, word: u64) -> Self {
+        Self(mix(mix(self.0) ^ word))
+    }
+}
+
+impl From<u64> for Seed {
+    fn from(value: u64) -> Self {
+        Self(value)
+    }
+}
+
+const fn mix(state: u64) -> u64 {
+    let z = state.wrapping_add(0x9E37_79B9_7F4A_7C15);
+    let z = (z ^ (z >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+    let z = (z ^ (z >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
+    z ^ (z >> 31)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::collections::BTreeSet;
+
+    #[test]
+    fn mixing_is_splitmix64() {
+        // The published first output of SplitMix64 from state 0.
+        assert_eq!(mix(0), 0xE220_A839_7B1D_CDAF);
+    }
+
+    #[test]
+    fn neighbouring_seeds_share_no_children() {
+        let mut seen = BTreeSet::new();
+        for seed in (0..200).map(Seed::new) {
+            assert!((0..200).all(|index| seen.insert(seed.indexed(index))));
+            let names = ["", "\0", "\0\0", "a", "ab", "ba"];
+            assert!(names.iter().all(|name| seen.insert(seed.named(name))));
+            assert!(seen.insert(seed.named("a").named("b")));
+        }
+    }
+}
