@@ -32,6 +32,11 @@ pub struct Fractal<N, const D: usize> {
 }
 
 impl<N: NoiseFn<D>, const D: usize> Fractal<N, D> {
+    /// How many octaves it sums.
+    pub fn octaves(&self) -> usize {
+        self.ladder.len()
+    }
+
     fn source(&self, octave: usize) -> &N {
         octave.checked_sub(1).and_then(|later| self.periodic.get(later)).unwrap_or(&self.source)
     }

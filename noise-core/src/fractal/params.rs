@@ -95,11 +95,6 @@ impl FractalParams {
         Self { rotate, ..self }
     }
 
-    /// How many times the fractal evaluates its source for each sample.
-    pub fn cost(&self) -> u32 {
-        self.octaves
-    }
-
     /// The fractal over `source`, whose wavelength is that of the first octave.
     ///
     /// # Errors

@@ -85,15 +85,15 @@ impl<const D: usize> Simplex<D> {
     fn corner<L: Lanes>(l: L, cell: &Cell<L, D>, k: usize) -> ([L::Float; D], [L::Float; D]) {
         let back = k as f32 * Self::UNSKEW;
         let (mut offset, mut hash) = (cell.offset, l.word(1));
-        for a in 0..D {
+        for (a, offset) in offset.iter_mut().enumerate() {
             let [near, far] = cell.hashes[a];
             if k == 0 {
                 hash = hash * near;
             } else if k == D {
-                (offset[a], hash) = (offset[a] + (back - 1.0), hash * far);
+                (*offset, hash) = (*offset + (back - 1.0), hash * far);
             } else {
                 let stepped = cell.stepped[k - 1][a];
-                offset[a] = offset[a] + l.select(stepped, l.float(back - 1.0), l.float(back));
+                *offset = *offset + l.select(stepped, l.float(back - 1.0), l.float(back));
                 hash = hash * l.select_word(stepped, far, near);
             }
         }

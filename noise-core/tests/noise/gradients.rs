@@ -41,7 +41,7 @@ fn sources_and_their_fractals_match_central_differences() -> Result<(), Error> {
     check_source(Perlin::<2>::new(SEED, 20.0)?)?;
     check_source(Perlin::<3>::new(SEED, 20.0)?)?;
     check_source(Perlin::<4>::new(SEED, 20.0)?)?;
-    check_source(Perlin::<2>::new(SEED, 20.0)?.periodic([50.0, 70.0])?)?;
+    assert_matches_differences(Perlin::<2>::new(SEED, 20.0)?.periodic([50.0, 70.0])?.fbm(4)?, 0.0);
     check_source(Simplex::<2>::new(SEED, 30.0)?)?;
     check_source(Simplex::<3>::new(SEED, 30.0)?)?;
     check_source(Simplex::<4>::new(SEED, 30.0)?)?;

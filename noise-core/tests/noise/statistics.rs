@@ -85,7 +85,8 @@ fn seeds_are_independent() {
 #[test]
 fn no_shift_mirror_or_swap_repeats_the_pattern() {
     let points = scattered(40_000, 1e4);
-    let mut moves: Vec<Box<dyn Fn([f64; 2]) -> [f64; 2]>> =
+    type Move = Box<dyn Fn([f64; 2]) -> [f64; 2]>;
+    let mut moves: Vec<Move> =
         vec![Box::new(|[x, y]| [y, x]), Box::new(|[x, y]| [-x, y]), Box::new(|[x, y]| [-x, -y])];
     for shift in (2..32).map(|bit| f64::from(1_u32 << bit)).chain([289.0]) {
         moves.push(Box::new(move |[x, y]| [x + shift, y]));

@@ -1,0 +1,118 @@
+//! Normals, slope and curvature, by central differences.
+
+use crate::region::check_spacing;
+use crate::{GridMut, GridRef};
+use alloc::format;
+use cuesta_noise_core::Error;
+
+/// The unit normal `[x, y, z]` at each sample.
+///
+/// `out` may be smaller than `heights` by the same margin on every side. With a margin of one or
+/// more, chunks agree on their shared edges to the bit. With none, the edges use one-sided
+/// differences.
+///
+/// ```
+/// use cuesta_heightfield::{Grid, GridRef, normals};
+///
+/// // Ground that rises 3 m in every 4 m eastward.
+/// let mut out = Grid::filled([2, 1], [0.0; 3])?;
+/// normals(GridRef::new(&[0.0, 3.0], [2, 1])?, [4.0, 4.0], out.view_mut())?;
+/// assert_eq!(out[[0, 0]], [-0.6, 0.8, 0.0]);
+/// # Ok::<(), cuesta_noise_core::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// If a spacing is not from 1e-6 to 1e9, or `out` has some other size.
+pub fn normals(
+    heights: GridRef<'_>,
+    spacing: [f64; 2],
+    out: GridMut<'_, [f32; 3]>,
+) -> Result<(), Error> {
+    derive(heights, spacing, out, |x, z| {
+        let (dx, dz) = (x.gradient(), z.gradient());
+        let length = libm::sqrt(dx * dx + dz * dz + 1.0);
+        [-dx, 1.0, -dz].map(|part| (part / length) as f32)
+    })
+}
+
+/// The angle from level at each sample, in radians. Margins are as for [`normals`].
+///
+/// # Errors
+///
+/// As for [`normals`].
+pub fn slope(heights: GridRef<'_>, spacing: [f64; 2], out: GridMut<'_>) -> Result<(), Error> {
+    derive(heights, spacing, out, |x, z| {
+        let (dx, dz) = (x.gradient(), z.gradient());
+        libm::atanf(libm::sqrt(dx * dx + dz * dz) as f32)
+    })
+}
+
+/// Minus the Laplacian at each sample, per metre: positive on ridges and negative in hollows.
+/// Margins are as for [`normals`]; with none, the ground is taken as straight across an edge.
+///
+/// # Errors
+///
+/// As for [`normals`].
+pub fn curvature(heights: GridRef<'_>, spacing: [f64; 2], out: GridMut<'_>) -> Result<(), Error> {
+    derive(heights, spacing, out, |x, z| -(x.bend() + z.bend()) as f32)
+}
+
+/// The rise per metre into a sample and out of it, along one axis.
+struct Profile {
+    before: f64,
+    after: f64,
+    per_metre: f64,
+}
+
+impl Profile {
+    fn new(before: Option<f32>, here: f32, after: Option<f32>, per_metre: f64) -> Self {
+        let rise = |from: f32, to: f32| (f64::from(to) - f64::from(from)) * per_metre;
+        let (before, after) = (before.map(|h| rise(h, here)), after.map(|h| rise(here, h)));
+        Self {
+            before: before.or(after).unwrap_or(0.0),
+            after: after.or(before).unwrap_or(0.0),
+            per_metre,
+        }
+    }
+
+    fn gradient(&self) -> f64 {
+        (self.before + self.after) * 0.5
+    }
+
+    fn bend(&self) -> f64 {
+        (self.after - self.before) * self.per_metre
+    }
+}
+
+fn derive<T>(
+    heights: GridRef<'_>,
+    spacing: [f64; 2],
+    mut out: GridMut<'_, T>,
+    formula: impl Fn(Profile, Profile) -> T,
+) -> Result<(), Error> {
+    let per_metre = check_spacing(spacing)?.map(|metres| 1.0 / metres);
+    let (size, inner) = (heights.size(), out.size());
+    let margin = size[0].saturating_sub(inner[0]) / 2;
+    if inner.map(|side| side + 2 * margin) != size {
+        let allowed = format!("{size:?}, less the same margin on every side");
+        return Err(Error::invalid("out", format_args!("{inner:?}"), allowed));
+    }
+    for (z, out) in (margin..).zip(out.rows_mut()) {
+        let row = |z: usize| (z < size[1]).then(|| heights.row(z));
+        let (north, here, south) = (row(z.wrapping_sub(1)), heights.row(z), row(z + 1));
+        for (x, value) in (margin..).zip(out) {
+            let (west, east) = (here.get(x.wrapping_sub(1)).copied(), here.get(x + 1).copied());
+            *value = formula(
+                Profile::new(west, here[x], east, per_metre[0]),
+                Profile::new(
+                    north.map(|row| row[x]),
+                    here[x],
+                    south.map(|row| row[x]),
+                    per_metre[1],
+                ),
+            );
+        }
+    }
+    Ok(())
+}
