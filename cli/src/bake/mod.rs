@@ -1,0 +1,136 @@
+//! `cuesta bake`: a recipe in, a folder of maps out.
+
+mod manifest;
+mod maps;
+mod progress;
+mod staging;
+
+pub(crate) use manifest::Manifest;
+pub(crate) use maps::Map;
+pub(crate) use staging::Staging;
+
+use crate::args::BakeArgs;
+use crate::ground::Ground;
+use crate::source::Source;
+use crate::{inputs, warn};
+use cuesta::World;
+use cuesta::heightfield::{Grid, Region, measure};
+use cuesta::noise::Interval;
+use miette::{IntoDiagnostic, Result, bail};
+use progress::Progress;
+use std::fmt::Write;
+
+/// A bake holds its whole map in memory: about 4 GB at this size.
+const MAX_SIDE: usize = 16_385;
+/// A strip may be longer than a square map is wide.
+const MAX_LENGTH: usize = 1 << 20;
+
+pub(crate) fn run(args: &BakeArgs) -> Result<String> {
+    let source = Source::open(&args.source.recipe)?;
+    let recipe = source.recipe(&args.overrides())?;
+    let world = inputs::world(&source, &recipe, &args.source.inputs)?;
+    let region = check_size(world.region())?;
+    let fade = args.fade || source.manifest.is_some_and(|manifest| manifest.fade);
+    let [east, south] = region.spacing();
+    let world = world.with_footprint(if !fade {
+        0.0
+    } else if east < south {
+        east
+    } else {
+        south
+    });
+
+    let mut maps = args.maps.clone();
+    maps.sort();
+    maps.dedup();
+    let files: Vec<&str> = maps.iter().map(|map| map.file_name()).collect();
+    check_inputs_survive(args, &files)?;
+
+    let progress = Progress::new();
+    let mut staging = Staging::new(&args.out)?;
+    let threads = rayon::ThreadPoolBuilder::new().num_threads(args.threads.unwrap_or(0).into());
+    let (measured, outside) = threads
+        .build()
+        .into_diagnostic()?
+        .install(|| write_maps(&world, &maps, &progress, &mut staging))?;
+    let manifest = Manifest::new(&recipe, &world, measured, fade, &args.source.inputs, &files);
+    staging.write(manifest::FILE_NAME, |writer| manifest.write(writer))?;
+    progress.finish()?;
+    staging.commit()?;
+
+    if outside > 0 {
+        let range = world.height_range();
+        warn(&format!(
+            "{outside} samples lie outside `terrain.range`, which is {} to {} m; height.tif has their true heights",
+            range.min(),
+            range.max()
+        ));
+    }
+    let mut summary = describe(region, measured);
+    for file in files.into_iter().chain([manifest::FILE_NAME]) {
+        let _ = writeln!(summary, "{}", args.out.join(file).display());
+    }
+    Ok(summary)
+}
+
+/// Gives the range of the heights, and how many lie outside the recipe's.
+fn write_maps(
+    world: &World,
+    maps: &[Map],
+    progress: &Progress,
+    staging: &mut Staging,
+) -> Result<(Interval, usize)> {
+    // The margin gives the edges true slopes, so that maps baked apart agree there.
+    let padded = world.region().padded(1).into_diagnostic()?;
+    let mut heights = Grid::filled(padded.size(), 0.0).into_diagnostic()?;
+    progress
+        .step("heights", |cx| world.heights(padded, heights.view_mut(), cx).into_diagnostic())?;
+    let ground = Ground { world, padded: heights.view() };
+    for map in maps {
+        progress.step(map.file_name(), |cx| map.write(&ground, staging, cx))?;
+    }
+    let heights = ground.heights().into_diagnostic()?;
+    let outside =
+        heights.rows().flatten().filter(|&&height| !world.height_range().contains(height)).count();
+    Ok((measure(heights).into_diagnostic()?, outside))
+}
+
+fn check_size(region: Region) -> Result<Region> {
+    let [width, height] = region.size();
+    if width * height > MAX_SIDE * MAX_SIDE || width.max(height) > MAX_LENGTH {
+        bail!(
+            help = "bake it in parts with --origin; they fit together exactly",
+            "the size is {width} x {height}; expected at most {MAX_SIDE} x {MAX_SIDE} samples in all, and {MAX_LENGTH} along a side"
+        );
+    }
+    Ok(region)
+}
+
+fn check_inputs_survive(args: &BakeArgs, files: &[&str]) -> Result<()> {
+    let outputs: Vec<_> =
+        files.iter().filter_map(|file| args.out.join(file).canonicalize().ok()).collect();
+    for (name, path) in &args.source.inputs {
+        if path.canonicalize().is_ok_and(|input| outputs.contains(&input)) {
+            bail!(
+                help = "choose another --out",
+                "this bake would replace its own input `{name}`, {}",
+                path.display()
+            );
+        }
+    }
+    Ok(())
+}
+
+fn describe(region: Region, heights: Interval) -> String {
+    let [width, height] = region.size();
+    // Six figures are enough to read.
+    let spacing = match region.spacing().map(|metres| metres as f32) {
+        [east, south] if east == south => format!("{east}"),
+        [east, south] => format!("{east} x {south}"),
+    };
+    format!(
+        "{width} x {height} samples, {spacing} m apart, from {:.1} to {:.1} m high\n",
+        heights.min(),
+        heights.max()
+    )
+}

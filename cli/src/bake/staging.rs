@@ -1,0 +1,110 @@
+//! Writes a set of files so that all of them appear, whole, or none do.
+
+use miette::{Context, IntoDiagnostic, Result};
+use std::ffi::{OsStr, OsString};
+use std::fs::{self, File};
+use std::io::{self, BufWriter};
+use std::path::{Path, PathBuf};
+use tempfile::TempDir;
+
+/// Files on their way into a folder. Dropping it leaves the folder as it was.
+pub(crate) struct Staging {
+    folder: PathBuf,
+    /// Inside the folder, so that a rename never crosses file systems.
+    holding: TempDir,
+    names: Vec<OsString>,
+    /// Dropped after `holding`, once that has left them empty.
+    _made: MadeFolders,
+}
+
+/// Folders that did not exist before, innermost first. Those still empty at the end are removed.
+struct MadeFolders(Vec<PathBuf>);
+
+impl Drop for MadeFolders {
+    fn drop(&mut self) {
+        for folder in &self.0 {
+            let _ = fs::remove_dir(folder);
+        }
+    }
+}
+
+impl Staging {
+    pub(crate) fn new(folder: &Path) -> Result<Self> {
+        let folder = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
+        let made = MadeFolders(
+            folder.ancestors().take_while(|path| !path.exists()).map(Path::to_owned).collect(),
+        );
+        let prepare = || {
+            if folder.is_file() {
+                return Err(io::Error::other("it is a file, not a folder"));
+            }
+            fs::create_dir_all(folder)?;
+            let holding = tempfile::Builder::new().prefix(".cuesta-").tempdir_in(folder)?;
+            ["new", "old"].iter().try_for_each(|part| fs::create_dir(holding.path().join(part)))?;
+            Ok(holding)
+        };
+        let holding = prepare()
+            .into_diagnostic()
+            .with_context(|| format!("cannot write into {}", folder.display()))?;
+        Ok(Self { folder: folder.into(), holding, names: Vec::new(), _made: made })
+    }
+
+    pub(crate) fn write(
+        &mut self,
+        name: impl AsRef<OsStr>,
+        contents: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>,
+    ) -> Result<()> {
+        let name = name.as_ref();
+        let written = File::create(self.held("new", name)).and_then(|file| {
+            let mut writer = BufWriter::with_capacity(1 << 16, file);
+            contents(&mut writer)?;
+            writer.into_inner()?.sync_all()
+        });
+        self.names.push(name.into());
+        self.blame(name, written)
+    }
+
+    /// Moves the files into place in the order written. If one fails, those before it are undone.
+    pub(crate) fn commit(self) -> Result<()> {
+        for (index, name) in self.names.iter().enumerate() {
+            let placed = self.place(name);
+            if placed.is_err() {
+                self.names[..index].iter().for_each(|name| self.undo(name));
+                return self.blame(name, placed);
+            }
+        }
+        Ok(())
+    }
+
+    fn place(&self, name: &OsStr) -> io::Result<()> {
+        let (target, backup) = (self.folder.join(name), self.held("old", name));
+        match target.symlink_metadata() {
+            Ok(found) if found.is_dir() => return Err(io::Error::other("a folder has that name")),
+            // A link keeps the old file without a moment in which its name is missing.
+            Ok(_) => {
+                fs::hard_link(&target, &backup).or_else(|_| fs::copy(&target, &backup).map(drop))?
+            }
+            Err(_) => {}
+        }
+        fs::rename(self.held("new", name), target)
+    }
+
+    fn undo(&self, name: &OsStr) {
+        let (target, backup) = (self.folder.join(name), self.held("old", name));
+        let _ = if backup.symlink_metadata().is_ok() {
+            fs::rename(backup, target)
+        } else {
+            fs::remove_file(target)
+        };
+    }
+
+    fn held(&self, part: &str, name: &OsStr) -> PathBuf {
+        self.holding.path().join(part).join(name)
+    }
+
+    fn blame(&self, name: &OsStr, result: io::Result<()>) -> Result<()> {
+        result
+            .into_diagnostic()
+            .with_context(|| format!("cannot write {}", self.folder.join(name).display()))
+    }
+}

@@ -1,0 +1,82 @@
+//! The `cuesta` command. Results go to standard output; progress and errors to standard error.
+
+#![forbid(unsafe_code)]
+
+mod args;
+mod bake;
+mod ground;
+mod inputs;
+mod preview;
+mod source;
+
+use args::{Cli, Command};
+use clap::Parser;
+use cuesta::Preset;
+use miette::{Context, IntoDiagnostic, MietteHandlerOpts, Result, bail};
+use std::io::{self, Write};
+use std::path::Path;
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    // Unwrapped, so that a script can search a message.
+    let _ = miette::set_hook(Box::new(|_| {
+        Box::new(MietteHandlerOpts::new().wrap_lines(false).build())
+    }));
+    match run(cli.command).and_then(|result| print(&result)) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(report) => {
+            let _ = writeln!(io::stderr(), "{report:?}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// Does the work, and gives the text for standard output.
+fn run(command: Command) -> Result<String> {
+    match command {
+        Command::Presets => {
+            let line = |preset: &Preset| format!("{:<11} {}\n", preset.name(), preset.summary());
+            Ok(Preset::all().iter().map(line).collect())
+        }
+        Command::Init { preset, file, force } => init(&preset, &file, force),
+        Command::Check(args) => check(&args),
+        Command::Bake(args) => bake::run(&args),
+    }
+}
+
+fn print(result: &str) -> Result<()> {
+    match io::stdout().write_all(result.as_bytes()) {
+        // A reader such as `head` may stop early.
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        written => written.into_diagnostic().context("cannot write to standard output"),
+    }
+}
+
+fn warn(message: &str) {
+    let _ = writeln!(io::stderr(), "warning: {message}");
+}
+
+fn init(preset: &str, file: &Path, force: bool) -> Result<String> {
+    let preset = Preset::named(preset).into_diagnostic()?;
+    if !force && file.symlink_metadata().is_ok() {
+        bail!(help = "pass --force to replace it", "{} already exists", file.display());
+    }
+    let Some(name) = file.file_name() else { bail!("{} does not name a file", file.display()) };
+    let mut staging = bake::Staging::new(file.parent().unwrap_or(file))?;
+    staging.write(name, |writer| writer.write_all(preset.text().as_bytes()))?;
+    staging.commit()?;
+    Ok(format!("wrote {}\n", file.display()))
+}
+
+fn check(args: &args::RecipeArgs) -> Result<String> {
+    let source = source::Source::open(&args.recipe)?;
+    let recipe = source.recipe(&args.overrides)?;
+    let needs = if args.inputs.is_empty() && !recipe.inputs().is_empty() {
+        format!("; to bake it, give {}", inputs::flags(&recipe.inputs()))
+    } else {
+        inputs::world(&source, &recipe, &args.inputs)?;
+        String::new()
+    };
+    Ok(format!("{} is a valid recipe{needs}\n", args.recipe.display()))
+}

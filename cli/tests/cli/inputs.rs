@@ -1,0 +1,82 @@
+use crate::Folder;
+use std::path::Path;
+
+const RECIPE: &str = include_str!("../../../docs/examples/survey.toml");
+
+/// A tile that slopes up to the south-east.
+fn folder_with_tile() -> (Folder, Vec<u8>) {
+    let folder = Folder::new();
+    let tile: Vec<u8> = (0..1201_i16)
+        .flat_map(|row| (0..1201).flat_map(move |column| (10 + column + row / 2).to_be_bytes()))
+        .collect();
+    folder.write("N44W072.hgt", &tile);
+    folder.write("survey.toml", RECIPE);
+    (folder, tile)
+}
+
+/// Without detail the bake is the tile. With it, the bake stays within the detail's amplitude.
+fn assert_adds_detail(folder: &Folder) {
+    let tile = cuesta_formats::read(folder.path("N44W072.hgt")).unwrap();
+    folder.ok("bake survey.toml --input survey=N44W072.hgt --maps height --out plain --set layers.detail.amplitude=0");
+    folder.ok("bake survey.toml --input survey=N44W072.hgt --maps height --out rough");
+    let plain = cuesta_formats::read(folder.path("plain/height.tif")).unwrap();
+    assert!(plain.heights() == tile.heights() && plain.spacing() == tile.spacing());
+
+    let rough = folder.heights("rough").into_inner();
+    let added: Vec<f32> =
+        rough.iter().zip(tile.heights().rows().flatten()).map(|(a, b)| (a - b).abs()).collect();
+    assert!(
+        added.iter().all(|&metres| metres <= 8.0)
+            && added.iter().sum::<f32>() > 0.5 * added.len() as f32
+    );
+}
+
+#[test]
+fn a_tile_gains_detail_and_keeps_its_size_and_spacing() {
+    assert_adds_detail(&folder_with_tile().0);
+}
+
+#[test]
+fn so_does_a_real_tile_where_it_is_at_hand() {
+    let Some(real) = std::env::var_os("CUESTA_REAL_FILES") else { return };
+    let (folder, _) = folder_with_tile();
+    folder.write("N44W072.hgt", std::fs::read(Path::new(&real).join("N44W072.hgt")).unwrap());
+    assert_adds_detail(&folder);
+    assert_eq!(folder.heights("plain")[[0, 0]], 415.0);
+}
+
+#[test]
+fn a_tile_with_no_spacing_needs_one_from_the_recipe() {
+    let (folder, tile) = folder_with_tile();
+    folder.write("hills.hgt", tile);
+    folder.fails("check survey.toml --input survey=hills.hgt", 1, "set `spacing`");
+    folder.ok("bake survey.toml --input survey=hills.hgt --out out --set layers.survey.spacing=90 --set terrain.height=survey --spacing 45 --size 9");
+    assert_eq!(folder.heights("out").row(0)[..4], [10.0, 10.5, 11.0, 11.5]);
+}
+
+#[test]
+fn a_bad_input_is_refused_with_its_cause() {
+    let (folder, mut tile) = folder_with_tile();
+    assert!(folder.ok("check survey.toml").contains("--input survey=FILE"));
+    folder.write("N01E001.hgt", &tile[..1000]);
+    tile[2 * 1203..][..2].copy_from_slice(&[0x80, 0]);
+    folder.write("N02E002.hgt", tile);
+    folder.write("map.bmp", "");
+    for (flags, words) in [
+        ("", "this recipe needs --input survey=FILE"),
+        ("--input survy=N44W072.hgt", "Did you mean `survey`?"),
+        ("--input survey=N44W072.hgt --input survey=N44W072.hgt", "twice"),
+        ("--input survey=N01E001.hgt", "1000 bytes long"),
+        ("--input survey=N02E002.hgt", "NaN at column 2, row 1"),
+        ("--input survey=map.bmp", "expected one of .hgt, .tif"),
+    ] {
+        folder.fails(&format!("bake survey.toml --out out {flags}"), 1, words);
+    }
+}
+
+#[test]
+fn a_bake_does_not_replace_its_own_input() {
+    let (folder, _) = folder_with_tile();
+    folder.ok("bake survey.toml --input survey=N44W072.hgt --out out --size 9");
+    folder.fails("bake survey.toml --input survey=out/height.tif --out ./out", 1, "its own input");
+}

@@ -1,0 +1,95 @@
+//! Runs the real binary in scratch folders.
+
+mod bake;
+mod failures;
+mod inputs;
+mod recipes;
+
+use cuesta::heightfield::Grid;
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
+
+struct Folder(tempfile::TempDir);
+
+struct Run {
+    status: Option<i32>,
+    stdout: String,
+    stderr: String,
+}
+
+impl Folder {
+    fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::write(self.path(name), contents).unwrap();
+    }
+
+    /// Arguments are split at spaces.
+    fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_cuesta"));
+        command.args(arguments.split_whitespace()).current_dir(self.0.path());
+        command
+    }
+
+    fn run(&self, arguments: &str) -> Run {
+        let output = self.command(arguments).output().unwrap();
+        let [stdout, stderr] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Run { status: output.status.code(), stdout, stderr }
+    }
+
+    /// Expects success with nothing on standard error, and gives standard output.
+    #[track_caller]
+    fn ok(&self, arguments: &str) -> String {
+        let run = self.run(arguments);
+        assert_eq!((run.status, &*run.stderr), (Some(0), ""), "{arguments}");
+        run.stdout
+    }
+
+    #[track_caller]
+    fn fails(&self, arguments: &str, status: i32, words: &str) {
+        let run = self.run(arguments);
+        assert_eq!((run.status, &*run.stdout), (Some(status), ""), "{arguments}: {}", run.stderr);
+        assert!(run.stderr.contains(words), "{arguments}: {}", run.stderr);
+    }
+
+    fn heights(&self, out: &str) -> Grid {
+        cuesta_formats::read(self.path(out).join("height.tif")).unwrap().into_heights()
+    }
+
+    fn picture(&self, name: &str) -> Grid<[u8; 3]> {
+        let file = std::io::BufReader::new(fs::File::open(self.path(name)).unwrap());
+        let mut reader = png::Decoder::new(file).read_info().unwrap();
+        let mut pixels =
+            Grid::filled(<[u32; 2]>::from(reader.info().size()).map(|side| side as usize), [0; 3])
+                .unwrap();
+        let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
+        reader.next_frame(&mut bytes).unwrap();
+        pixels
+            .rows_mut()
+            .flatten()
+            .zip(bytes.as_chunks().0)
+            .for_each(|(pixel, bytes)| *pixel = *bytes);
+        pixels
+    }
+
+    fn manifest(&self, out: &str) -> serde_json::Value {
+        serde_json::from_slice(&fs::read(self.path(out).join("manifest.json")).unwrap()).unwrap()
+    }
+
+    /// Every entry of a folder, hidden ones too, with the contents of those that are files.
+    fn contents(&self, out: &str) -> BTreeMap<String, Option<Vec<u8>>> {
+        let entries = fs::read_dir(self.path(out)).unwrap().map(Result::unwrap);
+        entries
+            .map(|entry| (entry.file_name().into_string().unwrap(), fs::read(entry.path()).ok()))
+            .collect()
+    }
+}

@@ -1,0 +1,56 @@
+//! Seamless, deterministic procedural terrain.
+//!
+//! A [`Recipe`] describes a world in TOML, and a [`World`] computes any piece of it: alone, in any
+//! order, on any machine, with the same bits.
+//!
+//! ```
+//! use cuesta::heightfield::{Context, Grid, Region};
+//! use cuesta::{Recipe, World};
+//!
+//! let world = World::new(&Recipe::preset("highlands")?)?;
+//!
+//! let chunk = Region::chunk([-3, 12], 128, 2.0)?;
+//! let mut heights = Grid::filled(chunk.size(), 0.0)?;
+//! world.heights(chunk, heights.view_mut(), &mut Context::new())?;
+//!
+//! assert_eq!(heights[[5, 9]], world.height_at(chunk.position([5, 9])));
+//! # Ok::<(), cuesta::Error>(())
+//! ```
+//!
+//! The crates that it is built from are re-exported as [`noise`] and [`heightfield`], and each is
+//! useful alone.
+//!
+//! # Features
+//!
+//! | | |
+//! |---|---|
+//! | `std` (default) | Picks the widest vector instructions at run time |
+//! | `toml` (default) | Recipes as TOML text, and the presets |
+//! | `serde` | Recipes and worlds, from any self-describing format; implied by `toml` |
+//! | `rayon` | Spreads large regions over all cores |
+//!
+//! No feature changes a value.
+
+#![no_std]
+#![forbid(unsafe_code)]
+
+extern crate alloc;
+
+#[cfg(feature = "serde")]
+mod compile;
+#[cfg(feature = "toml")]
+mod presets;
+#[cfg(feature = "serde")]
+mod recipe;
+#[cfg(feature = "serde")]
+mod world;
+
+pub use cuesta_heightfield as heightfield;
+pub use cuesta_noise_core as noise;
+pub use cuesta_noise_core::{Error, ErrorKind, Seed};
+#[cfg(feature = "toml")]
+pub use presets::Preset;
+#[cfg(feature = "serde")]
+pub use recipe::{Draft, Recipe};
+#[cfg(feature = "serde")]
+pub use world::{World, WorldBuilder};

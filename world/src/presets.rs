@@ -1,0 +1,61 @@
+//! The built-in recipes.
+
+use crate::recipe::unknown;
+use crate::{Draft, Error};
+
+/// A built-in recipe, as commented TOML.
+///
+/// ```
+/// let highlands = cuesta::Preset::named("highlands")?;
+/// let recipe = highlands.draft().set("seed", "42")?.build()?;
+/// # Ok::<(), cuesta::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct Preset {
+    name: &'static str,
+    summary: &'static str,
+    text: &'static str,
+}
+
+const PRESETS: &[Preset] = &[Preset {
+    name: "highlands",
+    summary: "Endless mountain ranges, moors and lochs, from noise alone",
+    text: include_str!("../presets/highlands.toml"),
+}];
+
+impl Preset {
+    /// Every preset.
+    pub fn all() -> &'static [Self] {
+        PRESETS
+    }
+
+    /// The preset called `name`, in any letter case.
+    ///
+    /// # Errors
+    ///
+    /// If there is none.
+    pub fn named(name: &str) -> Result<Self, Error> {
+        let found = PRESETS.iter().find(|preset| preset.name.eq_ignore_ascii_case(name));
+        found.copied().ok_or_else(|| unknown("preset", name, PRESETS.iter().map(Self::name)))
+    }
+
+    /// Its name.
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// One line on what it shows.
+    pub fn summary(&self) -> &'static str {
+        self.summary
+    }
+
+    /// Its TOML.
+    pub fn text(&self) -> &'static str {
+        self.text
+    }
+
+    /// Its TOML, parsed and ready to change or build.
+    pub fn draft(&self) -> Draft {
+        Draft::from_toml(self.name, self.text).expect("the tests parse every preset")
+    }
+}

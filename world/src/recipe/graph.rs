@@ -1,0 +1,111 @@
+//! Checks how a recipe's layers refer to each other, before anything is built.
+//!
+//! A layer that is used twice is evaluated twice, so a short recipe can describe a huge amount of
+//! work. The limits here bound the time for each sample and the depth of the stack.
+
+use super::layer::{Input, Kind, Layer};
+use super::{Spec, unknown};
+use crate::noise::{FractalParams, constant};
+use crate::{Error, ErrorKind};
+use alloc::collections::BTreeMap;
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+/// Layers within layers. Each takes up to 48 KiB of stack.
+const MAX_DEPTH: usize = 32;
+/// The nodes of one layer, with every reference and octave written out.
+const MAX_NODES: u64 = 10_000;
+/// The same, summed over all layers, which bounds the time to build a world.
+const MAX_TOTAL_NODES: u64 = 200_000;
+
+#[derive(Clone, Copy, Default)]
+struct Extent {
+    depth: usize,
+    nodes: u64,
+}
+
+struct Walk<'a> {
+    spec: &'a Spec,
+    done: BTreeMap<&'a str, Extent>,
+    /// The named layers being visited, outermost first.
+    open: Vec<&'a str>,
+    total_nodes: u64,
+}
+
+pub(super) fn check(spec: &Spec) -> Result<(), Error> {
+    let mut walk = Walk { spec, done: BTreeMap::new(), open: Vec::new(), total_nodes: 0 };
+    walk.input(&spec.terrain.height, "terrain.height", 0)?;
+    // A layer that nothing uses is checked too, since a program can ask for it by name.
+    spec.layers.keys().try_for_each(|name| walk.named(name, "layers", 0).map(drop))
+}
+
+impl<'a> Walk<'a> {
+    /// `above` is how many layers lie around this input.
+    fn input(&mut self, input: &'a Input, path: &str, above: usize) -> Result<Extent, Error> {
+        match input {
+            Input::Constant(_) => Ok(Extent { depth: 0, nodes: 1 }),
+            Input::Named(name) => self.named(name, path, above),
+            Input::Inline(layer) => self.layer(layer, path, above),
+        }
+    }
+
+    fn named(&mut self, name: &'a str, path: &str, above: usize) -> Result<Extent, Error> {
+        let layers = &self.spec.layers;
+        let layer = layers
+            .get(name)
+            .ok_or_else(|| unknown(path, name, layers.keys().map(String::as_str)))?;
+        if let Some(start) = self.open.iter().position(|&open| open == name) {
+            let cycle = self.open[start..].join(" -> ");
+            let allowed = format!(
+                "a layer that does not lead back here, but this is a cycle: {cycle} -> {name}"
+            );
+            return Err(Error::invalid(path, format_args!("{name:?}"), allowed));
+        }
+        if let Some(&extent) = self.done.get(name) {
+            return Ok(extent);
+        }
+        self.open.push(name);
+        let extent = self.layer(layer, &format!("layers.{name}"), above)?;
+        self.open.pop();
+        self.done.insert(name, extent);
+        Ok(extent)
+    }
+
+    fn layer(&mut self, layer: &'a Layer, path: &str, above: usize) -> Result<Extent, Error> {
+        let too_deep = || {
+            let allowed = format_args!("at most {MAX_DEPTH} layers within each other");
+            Error::new(ErrorKind::Limit, path, "nested too deeply", allowed)
+        };
+        if above >= MAX_DEPTH {
+            return Err(too_deep());
+        }
+        let mut inner = Extent::default();
+        for (key, input) in layer.kind.inputs() {
+            let extent = self.input(input, &format!("{path}.{key}"), above + 1)?;
+            inner =
+                Extent { depth: inner.depth.max(extent.depth), nodes: inner.nodes + extent.nodes };
+        }
+        if above + inner.depth >= MAX_DEPTH {
+            return Err(too_deep());
+        }
+        let nodes = match &layer.kind {
+            Kind::Noise(noise) => octaves(noise.fractal),
+            Kind::Fractal { params, .. } => octaves(*params) * inner.nodes,
+            _ => inner.nodes,
+        } + 1;
+        self.total_nodes += nodes;
+        if nodes > MAX_NODES || self.total_nodes > MAX_TOTAL_NODES {
+            let value = format_args!("{nodes} nodes with its references and octaves written out");
+            let allowed =
+                format_args!("at most {MAX_NODES} in a layer, and {MAX_TOTAL_NODES} in all");
+            return Err(Error::new(ErrorKind::Limit, path, value, allowed));
+        }
+        Ok(Extent { depth: inner.depth + 1, nodes })
+    }
+}
+
+/// A count that is out of range counts as one, so that the fractal itself gets to refuse it.
+fn octaves(params: FractalParams) -> u64 {
+    params.build(constant::<2>(0.0)).map_or(1, |fractal| fractal.octaves() as u64)
+}

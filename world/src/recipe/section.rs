@@ -1,0 +1,125 @@
+//! Reads one table of a recipe, key by key, and then refuses the keys that nobody asked for.
+
+use super::leaf::{Fault, Group, Leaf, join};
+use super::suggest::unknown_as;
+use super::value::{Entry, Value};
+use crate::{Error, ErrorKind};
+use alloc::string::ToString;
+use alloc::vec::Vec;
+use serde::de::DeserializeOwned;
+
+pub(super) const UNKNOWN_KEY: &str = "not a known key";
+
+pub(super) struct Section<'a> {
+    table: Leaf<'a>,
+    known: Vec<&'static str>,
+    /// Held back until the end, because a missing key is most often a misspelt one.
+    missing: Option<Error>,
+}
+
+impl<'a> Section<'a> {
+    /// Runs `read` on `table`, and checks that it has asked for every key and found each that it needs.
+    pub(super) fn read<T>(
+        table: Leaf<'a>,
+        read: impl FnOnce(&mut Self) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let entries = entries(table)?;
+        let mut section = Self { table, known: Vec::new(), missing: None };
+        let value = read(&mut section)?;
+        if let Some(Entry { key, .. }) =
+            entries.iter().find(|entry| !section.known.contains(&&*entry.key))
+        {
+            return Err(unknown_as(&join(table.path, key), UNKNOWN_KEY, key, section.known));
+        }
+        section.missing.map_or(Ok(value), Err)
+    }
+
+    /// The value of `key` as `read` makes it out, if the key is there.
+    pub(super) fn optional<T>(
+        &mut self,
+        key: &'static str,
+        read: impl FnOnce(Leaf<'_>) -> Result<T, Error>,
+    ) -> Result<Option<T>, Error> {
+        self.known.push(key);
+        let path = join(self.table.path, key);
+        self.table.node.child(key).map(|(node, _)| read(Leaf { node, path: &path })).transpose()
+    }
+
+    /// [`Section::optional`] for a key that must be there and hold `what`. If it is not, the result
+    /// is a stand-in that [`Section::read`] never lets out.
+    pub(super) fn required<T: Default>(
+        &mut self,
+        key: &'static str,
+        what: &str,
+        read: impl FnOnce(Leaf<'_>) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let value = self.optional(key, read)?;
+        if value.is_none() && self.missing.is_none() {
+            self.missing =
+                Some(Error::new(ErrorKind::Missing, &join(self.table.path, key), "missing", what));
+        }
+        Ok(value.unwrap_or_default())
+    }
+
+    pub(super) fn or<T: DeserializeOwned>(
+        &mut self,
+        key: &'static str,
+        default: T,
+    ) -> Result<T, Error> {
+        Ok(self.optional(key, plain)?.unwrap_or(default))
+    }
+
+    /// A library's parameters, from those of this table's keys that are its fields.
+    pub(super) fn group<T: DeserializeOwned>(&mut self) -> Result<T, Error> {
+        T::deserialize(Group { table: self.table, known: &mut self.known })
+            .map_err(|Fault(error)| error)
+    }
+
+    /// Gives up on a table that lacks the key that decides what its other keys may be.
+    pub(super) fn abandon(&mut self, key: &'static str) -> Error {
+        let mut misspelt = entries(self.table).into_iter().flatten().map(|entry| {
+            unknown_as(&join(self.table.path, &entry.key), UNKNOWN_KEY, &entry.key, [key])
+        });
+        let missing = self.missing.take();
+        misspelt
+            .find(|error| error.suggestion().is_some())
+            .or(missing)
+            .unwrap_or_else(|| self.table.expected(key))
+    }
+}
+
+pub(super) fn entries<'a>(table: Leaf<'a>) -> Result<&'a [Entry], Error> {
+    match &table.node.value {
+        Value::Table(entries) => Ok(entries),
+        _ => Err(table.expected("a table")),
+    }
+}
+
+/// Reads a number, text, a name from an enum, or a list of such.
+pub(super) fn plain<T: DeserializeOwned>(leaf: Leaf<'_>) -> Result<T, Error> {
+    T::deserialize(leaf).map_err(|Fault(error)| error)
+}
+
+/// Reads `[x, z]`, or one number that serves for both.
+pub(super) fn pair<T: DeserializeOwned + Copy>(leaf: Leaf<'_>) -> Result<[T; 2], Error> {
+    match leaf.node.value {
+        Value::List(_) => plain(leaf),
+        Value::Whole(_) | Value::Number(_) => plain(leaf).map(|both| [both; 2]),
+        _ => Err(leaf.expected("a number, or two as [x, z]")),
+    }
+}
+
+/// Reads each item of a list that has `what`.
+pub(super) fn list<T>(
+    leaf: Leaf<'_>,
+    len: core::ops::RangeInclusive<usize>,
+    what: &str,
+    read: impl Fn(Leaf<'_>) -> Result<T, Error>,
+) -> Result<Vec<T>, Error> {
+    match &leaf.node.value {
+        Value::List(items) if len.contains(&items.len()) => (items.iter().enumerate())
+            .map(|(index, node)| read(Leaf { node, path: &join(leaf.path, &index.to_string()) }))
+            .collect(),
+        _ => Err(leaf.expected(what)),
+    }
+}

@@ -1,0 +1,33 @@
+use cuesta::{ErrorKind, Recipe};
+
+const REFERENCE: &str = include_str!("../../../docs/recipes.md");
+
+#[test]
+fn every_example_in_the_reference_is_a_valid_recipe() {
+    let examples: Vec<_> = REFERENCE
+        .split("```toml\n")
+        .skip(1)
+        .map(|rest| rest.split("```").next().unwrap())
+        .collect();
+    assert!(examples.len() >= 2);
+    for example in examples {
+        Recipe::from_toml("recipes.md", example).unwrap();
+    }
+}
+
+/// The names that an error about an unknown name offers.
+fn offered(layers: &str) -> Vec<String> {
+    let error = crate::recipe(layers).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Unknown, "{error}");
+    error.allowed().trim_start_matches("one of ").split(", ").map(String::from).collect()
+}
+
+#[test]
+fn the_reference_names_every_kind_and_key() {
+    let kinds = offered("layers.a.kind = '?'");
+    let keys =
+        kinds.iter().flat_map(|kind| offered(&format!("layers.a = {{ kind = '{kind}', x = 0 }}")));
+    for name in keys.chain(kinds.clone()).chain(offered("x = 0")).chain(offered("region.x = 0")) {
+        assert!(REFERENCE.contains(&format!("`{name}`")), "`{name}` is not in the reference");
+    }
+}
