@@ -1,0 +1,39 @@
+//! The work on one chunk of 129² samples: each preset, and the passes over its heights.
+
+use criterion::Criterion;
+use cuesta::heightfield::*;
+use cuesta::{Error, Preset, World};
+
+fn main() -> Result<(), Error> {
+    let mut criterion = Criterion::default().configure_from_args();
+    let mut group = criterion.benchmark_group("chunk");
+    let (chunk, mut cx) = (Region::chunk([3, -2], 128, 2.0)?, Context::new());
+    let mut heights = Grid::filled(chunk.size(), 0.0)?;
+    for preset in Preset::all() {
+        let world = World::new(&preset.draft().build()?)?;
+        world.heights(chunk, heights.view_mut(), &mut cx)?;
+        group.bench_function(preset.name(), |b| {
+            b.iter(|| world.heights(chunk, heights.view_mut(), &mut cx))
+        });
+    }
+
+    let (mut out, mut vectors) = (heights.clone(), Grid::filled(chunk.size(), [0.0; 3])?);
+    group.bench_function("normals", |b| {
+        b.iter(|| normals(heights.view(), chunk.spacing(), vectors.view_mut()))
+    });
+    group.bench_function("slope", |b| {
+        b.iter(|| slope(heights.view(), chunk.spacing(), out.view_mut()))
+    });
+    let coarse = heights.view().window([0, 0], [33, 33])?;
+    group.bench_function("resample", |b| {
+        b.iter(|| resample(coarse, Filter::Bicubic, out.view_mut()))
+    });
+    let (map, smooth) =
+        (Heightmap::new(heights.view(), Region::chunk([0, -1], 128, 8.0)?)?, Smooth::new(8.0)?);
+    group.bench_function("heightmap", |b| b.iter(|| chunk.fill(&map, 0.0, out.view_mut())));
+    let mut patch = Patch::new(chunk, out.view_mut())?;
+    group.bench_function("smooth", |b| b.iter(|| generate(&map, &[&smooth], &mut patch, &mut cx)));
+    group.finish();
+    criterion.final_summary();
+    Ok(())
+}

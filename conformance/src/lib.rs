@@ -1,0 +1,96 @@
+//! Hashes of every crate's output, which must be the same on every target and in every release.
+//!
+//! They guard against change. They do not show that a value is right: each crate's own tests do.
+//! A new crate adds a module here, and its lines to `golden.txt`.
+
+#![no_std]
+
+extern crate alloc;
+
+mod heightfield;
+mod noise;
+mod world;
+
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::fmt::{Display, Write};
+use cuesta::Error;
+
+const GOLDEN: &str = include_str!("../golden.txt");
+
+/// The results so far, as lines of `golden.txt`.
+#[derive(Default)]
+struct Hashes(Vec<String>);
+
+impl Hashes {
+    /// Records the FNV-1a hash of the values' bits.
+    fn record(&mut self, name: impl Display, values: impl IntoIterator<Item = f32>) {
+        let bytes = values.into_iter().flat_map(|value| {
+            assert!(!value.is_nan(), "{name} has a NaN, whose bits are not promised");
+            value.to_le_bytes()
+        });
+        let hash = bytes.fold(0xCBF2_9CE4_8422_2325_u64, |hash, byte| {
+            (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3)
+        });
+        self.0.push(format!("{hash:016x} {name}"));
+    }
+}
+
+/// Runs every case, and gives its line of `golden.txt`.
+///
+/// # Errors
+///
+/// If a case cannot be built.
+pub fn hashes() -> Result<Vec<String>, Error> {
+    let mut hashes = Hashes::default();
+    noise::run(&mut hashes)?;
+    heightfield::run(&mut hashes)?;
+    world::run(&mut hashes)?;
+    Ok(hashes.0)
+}
+
+/// Whether every case matches `golden.txt`, and a report that names the vector instructions used.
+pub fn check() -> (bool, String) {
+    match hashes() {
+        Ok(found) => compare(&found, GOLDEN),
+        Err(error) => (false, format!("{error}\n")),
+    }
+}
+
+fn compare(found: &[String], golden: &str) -> (bool, String) {
+    let level = format!(
+        "{:?}",
+        fearless_simd::Level::try_detect().unwrap_or(fearless_simd::Level::baseline())
+    );
+    let mut report = format!("instructions: {}\n", level.split('(').next().unwrap_or_default());
+    let passed = found.iter().filter(|line| golden.lines().any(|golden| golden == *line)).count();
+    for line in golden.lines().filter(|golden| !found.iter().any(|line| line == golden)) {
+        let _ = writeln!(report, "not reproduced: {line}");
+    }
+    let failed = found.len().max(golden.lines().count()) - passed;
+    let _ = writeln!(report, "conformance: {passed} passed, {failed} failed");
+    (failed == 0, report)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_hash_is_golden() {
+        let (passed, report) = check();
+        assert!(passed, "{report}");
+    }
+
+    #[test]
+    fn a_changed_missing_or_unrecorded_hash_fails() {
+        let found = ["1 a".into(), "2 b".into()];
+        assert!(compare(&found, "1 a\n2 b\n").0);
+        assert!(
+            ["1 a\n3 b\n", "1 a\n", "1 a\n2 b\n3 c\n"]
+                .iter()
+                .all(|golden| !compare(&found, golden).0)
+        );
+    }
+}

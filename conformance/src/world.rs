@@ -1,0 +1,38 @@
+//! The cases for recipes and presets.
+
+use crate::Hashes;
+use cuesta::heightfield::{Context, Grid, Region};
+use cuesta::{Error, Preset, Recipe, World};
+
+fn record(
+    hashes: &mut Hashes,
+    name: core::fmt::Arguments<'_>,
+    world: &World,
+    region: Region,
+) -> Result<(), Error> {
+    let mut heights = Grid::filled(region.size(), 0.0)?;
+    world.heights(region, heights.view_mut(), &mut Context::new())?;
+    hashes.record(format_args!("world/{name}"), heights.into_inner());
+    Ok(())
+}
+
+pub(crate) fn run(hashes: &mut Hashes) -> Result<(), Error> {
+    let recipe = Recipe::from_toml("every-kind.toml", include_str!("../every-kind.toml"))?;
+    let world =
+        World::builder(&recipe).heightmap("survey", &crate::heightfield::hills()?).build()?;
+    record(hashes, format_args!("every-kind"), &world, world.region())?;
+
+    for preset in Preset::all() {
+        let (name, world) = (preset.name(), World::new(&preset.draft().build()?)?);
+        let wide = Region::chunk([-1, 0], 32, 700.0)?;
+        record(hashes, format_args!("{name}/wide"), &world, wide)?;
+        record(hashes, format_args!("{name}/faded"), &world.with_footprint(700.0), wide)?;
+        record(
+            hashes,
+            format_args!("{name}/distant"),
+            &world,
+            Region::chunk([-62_500_000, 62_500_000], 32, 0.5)?,
+        )?;
+    }
+    Ok(())
+}
