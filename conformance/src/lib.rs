@@ -17,6 +17,11 @@ use alloc::vec::Vec;
 use core::fmt::{Display, Write};
 use cuesta::Error;
 
+/// Compiles and runs the example in the README.
+#[cfg(doctest)]
+#[doc = include_str!("../../README.md")]
+struct Readme;
+
 const GOLDEN: &str = include_str!("../golden.txt");
 
 /// The results so far, as lines of `golden.txt`.

@@ -17,7 +17,10 @@ fn main() {
     }
     let json = !flags.is_empty();
     if !json {
-        println!("{:<18} {:<16} {:>9} {:>9} {:>6}", "case", "peer", "ours, ns", "peer, ns", "ratio");
+        println!(
+            "{:<18} {:<16} {:>9} {:>9} {:>6}",
+            "case", "peer", "ours, ns", "peer, ns", "ratio"
+        );
     }
     for &Case { name, peer, run } in noise::CASES {
         if !filters.is_empty() && !filters.iter().any(|filter| name.contains(filter.as_str())) {

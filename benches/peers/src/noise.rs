@@ -23,7 +23,9 @@ const fn functions(name: &'static str, run: fn() -> [f64; 2]) -> Case {
 }
 
 pub const CASES: &[Case] = &[
-    quick("fbm2-grid", || grid(perlin::<2>(WAVELENGTH).fbm(6).unwrap(), 512, |out| grid2(6, FREQUENCY, out))),
+    quick("fbm2-grid", || {
+        grid(perlin::<2>(WAVELENGTH).fbm(6).unwrap(), 512, |out| grid2(6, FREQUENCY, out))
+    }),
     quick("perlin2-grid", || grid(perlin::<2>(WAVELENGTH), 512, |out| grid2(1, FREQUENCY, out))),
     quick("perlin2-grid-fine", || grid(perlin::<2>(2.0), 512, |out| grid2(1, 0.5, out))),
     quick("perlin3-grid", || grid(perlin::<3>(WAVELENGTH), 64, grid3)),
@@ -31,8 +33,12 @@ pub const CASES: &[Case] = &[
     quick("perlin3-points", || points(perlin(WAVELENGTH), perlin3)),
     quick("simplex2-points", || points(Simplex::new(SEED, WAVELENGTH).unwrap(), simplex2)),
     quick("simplex3-points", || points(Simplex::new(SEED, WAVELENGTH).unwrap(), simplex3)),
-    quick("cellular2-points", || points(WorleyParams::default().build(SEED, WAVELENGTH).unwrap(), cellular2)),
-    functions("perlin2-single", || single(perlin(WAVELENGTH), noise_functions::Perlin.seed(1).frequency(FREQUENCY))),
+    quick("cellular2-points", || {
+        points(WorleyParams::default().build(SEED, WAVELENGTH).unwrap(), cellular2)
+    }),
+    functions("perlin2-single", || {
+        single(perlin(WAVELENGTH), noise_functions::Perlin.seed(1).frequency(FREQUENCY))
+    }),
     functions("fbm2-single", || {
         let peer = noise_functions::Perlin.fbm(6, 0.5, 2.0).seed(1).frequency(FREQUENCY);
         single(perlin(WAVELENGTH).fbm(6).unwrap(), peer)
@@ -48,7 +54,10 @@ fn grid<const D: usize>(noise: impl NoiseFn<D>, side: u32, peer: impl Fn(&mut [f
     race(LEN, |out| noise.fill(Batch::grid([&axis; D]), out), peer)
 }
 
-fn points<const D: usize>(noise: impl NoiseFn<D>, peer: fn(&[Vec<f32>; D], &mut [f32])) -> [f64; 2] {
+fn points<const D: usize>(
+    noise: impl NoiseFn<D>,
+    peer: fn(&[Vec<f32>; D], &mut [f32]),
+) -> [f64; 2] {
     let points = random_points::<D>();
     let lists = std::array::from_fn(|a| points.iter().map(|point| point[a] as f32).collect());
     race(LEN, |out| noise.fill(Batch::points(&points), out), |out| peer(&lists, out))
@@ -60,8 +69,16 @@ fn single(noise: impl NoiseFn<2>, peer: impl noise_functions::Sample<2>) -> [f64
     let narrow: Vec<[f32; 2]> = points.iter().map(|point| point.map(|part| part as f32)).collect();
     race(
         LEN,
-        |out| out.iter_mut().zip(&points).for_each(|(out, point)| *out = noise.sample(*black_box(point))),
-        |out| out.iter_mut().zip(&narrow).for_each(|(out, point)| *out = peer.sample2(*black_box(point))),
+        |out| {
+            out.iter_mut()
+                .zip(&points)
+                .for_each(|(out, point)| *out = noise.sample(*black_box(point)))
+        },
+        |out| {
+            out.iter_mut()
+                .zip(&narrow)
+                .for_each(|(out, point)| *out = peer.sample2(*black_box(point)))
+        },
     )
 }
 
