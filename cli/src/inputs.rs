@@ -42,7 +42,7 @@ fn read(path: &Path, declared: Option<[f64; 2]>) -> Result<Heightmap> {
     let elevation = cuesta_formats::read(path).into_diagnostic()?;
     let Some(spacing) = declared.or(elevation.spacing()) else {
         bail!(
-            "it does not say how far apart its samples are; set `spacing`, in metres, in the input's layer"
+            "it does not say how many metres apart its samples are; set `spacing`, in metres, in the input's layer"
         );
     };
     let heights = elevation.into_heights();

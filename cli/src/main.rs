@@ -62,7 +62,10 @@ fn init(preset: &str, file: &Path, force: bool) -> Result<String> {
     if !force && file.symlink_metadata().is_ok() {
         bail!(help = "pass --force to replace it", "{} already exists", file.display());
     }
-    let Some(name) = file.file_name() else { bail!("{} does not name a file", file.display()) };
+    let is_folder = file.to_string_lossy().ends_with(std::path::is_separator);
+    let Some(name) = file.file_name().filter(|_| !is_folder) else {
+        bail!("{} does not name a file", file.display())
+    };
     let mut staging = bake::Staging::new(file.parent().unwrap_or(file))?;
     staging.write(name, |writer| writer.write_all(preset.text().as_bytes()))?;
     staging.commit()?;
@@ -75,7 +78,11 @@ fn check(args: &args::RecipeArgs) -> Result<String> {
     let needs = if args.inputs.is_empty() && !recipe.inputs().is_empty() {
         format!("; to bake it, give {}", inputs::flags(&recipe.inputs()))
     } else {
-        inputs::world(&source, &recipe, &args.inputs)?;
+        if let Err(report) =
+            bake::check_size(inputs::world(&source, &recipe, &args.inputs)?.region())
+        {
+            warn(&format!("its region cannot be baked as it is: {report}"));
+        }
         String::new()
     };
     Ok(format!("{} is a valid recipe{needs}\n", args.recipe.display()))

@@ -24,7 +24,8 @@ impl Elevation {
         self.heights
     }
 
-    /// The metres between samples, east and south. A file in degrees gives those at its middle.
+    /// The metres between samples, east and south. A file in degrees gives those at its middle. There
+    /// are none if the file does not say, or leaves their unit in doubt.
     pub fn spacing(&self) -> Option<[f64; 2]> {
         self.spacing
     }

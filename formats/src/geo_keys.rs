@@ -4,6 +4,7 @@ use crate::degrees;
 use crate::elevation::invalid;
 use cuesta_heightfield::Region;
 use std::io::{self, Read, Seek, Write};
+use std::ops::RangeInclusive;
 use tiff::TiffResult;
 use tiff::decoder::Decoder;
 use tiff::encoder::{DirectoryEncoder, TiffKind};
@@ -13,6 +14,7 @@ const MODEL_TYPE: u16 = 1024;
 const RASTER_TYPE: u16 = 1025;
 const PROJECTED_SYSTEM: u16 = 3072;
 const LINEAR_UNITS: u16 = 3076;
+const VERTICAL_SYSTEM: u16 = 4096;
 const VERTICAL_UNITS: u16 = 4099;
 
 const GEOGRAPHIC: u16 = 2;
@@ -21,6 +23,27 @@ const WEB_MERCATOR: u16 = 3857;
 const METRE: u16 = 9001;
 const FOOT: u16 = 9002;
 const US_SURVEY_FOOT: u16 = 9003;
+
+/// GeoTIFF 1.1 gives only the code of a coordinate system, whose unit is then in the EPSG registry.
+/// These projections are in metres: the UTM zones of several datums, and some national grids.
+const METRIC_PROJECTIONS: [RangeInclusive<u16>; 11] = [
+    32601..=32661,
+    32701..=32761,
+    26901..=26923,
+    25828..=25838,
+    6328..=6348,
+    28348..=28358,
+    7846..=7859,
+    27700..=27700,
+    2154..=2154,
+    3035..=3035,
+    5070..=5070,
+];
+/// The systems of height that are not in metres.
+const HEIGHTS_IN_FEET: [u16; 6] = [5754, 6130, 6131, 6132, 8050, 8228];
+const HEIGHTS_IN_US_SURVEY_FEET: [u16; 3] = [5702, 6360, 8052];
+/// Cells this small in a file that names no unit are more likely degrees than metres.
+const LEAST_UNLABELLED_STEP: f64 = 0.02;
 
 /// A file's georeferencing, as far as a heightmap needs it.
 pub(crate) struct Placement {
@@ -60,7 +83,7 @@ impl Placement {
         self.steps.map_or([false; 2], |([east, north], _)| [east < 0.0, north > 0.0])
     }
 
-    /// Metres on the ground, for an image of `rows` rows.
+    /// Metres on the ground, for an image of `rows` rows, unless the unit is in doubt.
     pub(crate) fn spacing(&self, rows: usize) -> io::Result<Option<[f64; 2]>> {
         let Some((step, top)) = self.steps else { return Ok(None) };
         let to_middle =
@@ -72,7 +95,14 @@ impl Placement {
             // Its metres are true only at the equator.
             step.map(|metres| metres / libm::cosh(middle / degrees::EQUATORIAL_RADIUS))
         } else {
-            let unit = self.unit(LINEAR_UNITS)?;
+            let metric = match self.key(PROJECTED_SYSTEM) {
+                Some(code) => METRIC_PROJECTIONS.iter().any(|codes| codes.contains(&code)),
+                None => !(f64::MIN_POSITIVE..LEAST_UNLABELLED_STEP).contains(&step[0]),
+            };
+            let Some(unit) = self.key(LINEAR_UNITS).or(metric.then_some(METRE)) else {
+                return Ok(None);
+            };
+            let unit = metres_in(unit)?;
             step.map(|length| length * unit)
         };
         if metres.iter().all(|metres| metres.is_normal() && *metres > 0.0) {
@@ -81,24 +111,33 @@ impl Placement {
         Err(invalid(format!("its cells measure {metres:?} m; expected sizes above zero")))
     }
 
-    /// The metres in one unit of height.
-    pub(crate) fn height_unit(&self) -> io::Result<f64> {
-        self.unit(VERTICAL_UNITS)
-    }
-
-    fn unit(&self, key: u16) -> io::Result<f64> {
-        match self.key(key) {
-            None | Some(METRE) => Ok(1.0),
-            Some(FOOT) => Ok(0.3048),
-            Some(US_SURVEY_FOOT) => Ok(1200.0 / 3937.0),
-            Some(code) => Err(invalid(format!("its unit is EPSG {code}; expected metres or feet"))),
-        }
+    /// The metres in one unit of height. `named` is the unit that GDAL recorded for the band.
+    pub(crate) fn height_unit(&self, named: Option<&str>) -> io::Result<f64> {
+        let by_system = self.key(VERTICAL_SYSTEM).and_then(|code| {
+            let foot = HEIGHTS_IN_FEET.contains(&code).then_some(FOOT);
+            foot.or(HEIGHTS_IN_US_SURVEY_FEET.contains(&code).then_some(US_SURVEY_FOOT))
+        });
+        let by_name = match named.map(str::to_lowercase).as_deref() {
+            Some("ft" | "foot" | "feet") => FOOT,
+            Some("us survey foot" | "us-ft" | "ftus") => US_SURVEY_FOOT,
+            _ => METRE,
+        };
+        metres_in(self.key(VERTICAL_UNITS).or(by_system).unwrap_or(by_name))
     }
 
     /// After a header, each key is four numbers. A zero in the second means the last is its value.
     fn key(&self, key: u16) -> Option<u16> {
         let (entries, _) = self.keys.as_chunks::<4>();
         entries.iter().skip(1).find(|entry| entry[..2] == [key, 0]).map(|entry| entry[3])
+    }
+}
+
+fn metres_in(unit: u16) -> io::Result<f64> {
+    match unit {
+        METRE => Ok(1.0),
+        FOOT => Ok(0.3048),
+        US_SURVEY_FOOT => Ok(1200.0 / 3937.0),
+        code => Err(invalid(format!("its unit is EPSG {code}; expected metres or feet"))),
     }
 }
 

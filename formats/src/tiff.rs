@@ -17,6 +17,7 @@ const MAX_SAMPLES: u64 = 32_769 * 32_769;
 const MAX_COMPRESSION: u64 = 4096;
 /// Plain TIFF has 32-bit offsets. This leaves room for its tags.
 const MAX_PLAIN_SAMPLES: usize = 1_000_000_000;
+const WHITE_IS_ZERO: u16 = 0;
 /// GDAL's tag for band settings, as XML.
 const GDAL_METADATA: u16 = 42_112;
 
@@ -51,9 +52,22 @@ pub fn read_tiff(mut reader: impl Read + Seek) -> io::Result<Elevation> {
         }
     }
 
-    let placement = Placement::read(&mut decoder)?;
-    let (no_data, [scale, offset]) = (no_data(&mut decoder)?, scale_and_offset(&mut decoder)?);
-    let unit = placement.height_unit()?;
+    if decoder.find_tag_unsigned(Tag::PhotometricInterpretation).map_err(unreadable)?
+        == Some(WHITE_IS_ZERO)
+    {
+        return Err(invalid(
+            "it is marked white-is-zero, which programs read in opposite ways; \
+             `gdal_translate -co PHOTOMETRIC=MINISBLACK` keeps its numbers as they are",
+        ));
+    }
+
+    let (placement, no_data) = (Placement::read(&mut decoder)?, no_data(&mut decoder)?);
+    let settings = text(&mut decoder, Tag::Unknown(GDAL_METADATA))?.unwrap_or_default();
+    let setting = |role, default| {
+        band_setting(&settings, role).map_or(Ok(default), |text| number(role, text))
+    };
+    let (scale, offset) = (setting("scale", 1.0)?, setting("offset", 0.0)?);
+    let unit = placement.height_unit(band_setting(&settings, "unittype"))?;
     let mut heights =
         to_floats(decoder.read_image().map_err(unreadable)?, no_data, scale * unit, offset * unit);
     let size = [width as usize, height as usize];
@@ -71,7 +85,7 @@ pub fn read_tiff(mut reader: impl Read + Seek) -> io::Result<Elevation> {
 fn unreadable(error: TiffError) -> io::Error {
     match error {
         TiffError::IoError(error) if error.kind() == io::ErrorKind::UnexpectedEof => {
-            invalid("it ends early; expected a whole TIFF")
+            invalid("it ends early or is sparse; expected a TIFF with all its data")
         }
         TiffError::IoError(error) => error,
         other => invalid(format!("it is not a TIFF that can be read: {other}")),
@@ -94,13 +108,8 @@ fn no_data(decoder: &mut Decoder<impl Read + Seek>) -> io::Result<Option<f64>> {
 }
 
 /// GDAL writes each as `<Item name="SCALE" sample="0" role="scale">0.1</Item>`.
-fn scale_and_offset(decoder: &mut Decoder<impl Read + Seek>) -> io::Result<[f64; 2]> {
-    let xml = text(decoder, Tag::Unknown(GDAL_METADATA))?.unwrap_or_default();
-    let item = |role: &str, default| match xml.split_once(&format!("role=\"{role}\">")) {
-        Some((_, rest)) => number(role, rest.split('<').next().unwrap_or_default()),
-        None => Ok(default),
-    };
-    Ok([item("scale", 1.0)?, item("offset", 0.0)?])
+fn band_setting<'a>(xml: &'a str, role: &str) -> Option<&'a str> {
+    xml.split_once(&format!("role=\"{role}\">"))?.1.split('<').next()
 }
 
 fn to_floats(image: DecodingResult, no_data: Option<f64>, scale: f64, offset: f64) -> Vec<f32> {

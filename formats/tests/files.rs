@@ -112,6 +112,18 @@ fn spacing_is_in_metres_on_the_ground_whatever_the_file_s_units() -> io::Result<
 }
 
 #[test]
+fn a_unit_that_is_only_implied_is_looked_up_or_left_in_doubt() -> io::Result<()> {
+    let lidar = read_with(placed(10.0, 0.0, &[[1024, 1], [3072, 26918], [4096, 6360]]))?;
+    assert_eq!((lidar.spacing(), lidar.heights()[[1, 1]]), (Some([10.0; 2]), 152.4003));
+    let xml = r#"<Item name="UNITTYPE" sample="0" role="unittype">ft</Item>"#;
+    assert_eq!(read_with(vec![(42112, Field::Text(xml))])?.heights()[[1, 1]], 152.4);
+    // A state plane in feet, and degrees with no coordinate system.
+    assert_eq!(read_with(placed(10.0, 0.0, &[[1024, 1], [3072, 2263]]))?.spacing(), None);
+    assert_eq!(read_with(placed(0.000_83, 40.0, &[]))?.spacing(), None);
+    Ok(())
+}
+
+#[test]
 fn a_file_that_starts_in_the_south_is_turned_north_up() -> io::Result<()> {
     let matrix = |east, skew, north| {
         let rows =
@@ -137,6 +149,7 @@ fn a_tiff_that_is_not_a_heightmap_is_refused_with_the_cause() {
             read_with(vec![(256, Field::Long(30_000)), (257, Field::Long(30_000))]),
             "claims 30000 x 30000 samples",
         ),
+        (read_with(vec![(262, Field::Shorts(vec![0]))]), "white-is-zero"),
         (read_with(colour), "expected one band"),
         (read_with(placed(0.0, 0.0, &[])), "expected sizes above zero"),
         (read_with(placed(1.0, 0.0, &[[3076, 9036]])), "EPSG 9036"),

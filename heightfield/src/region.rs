@@ -73,7 +73,9 @@ impl Region {
                 return Err(Error::new(
                     ErrorKind::Limit,
                     "origin",
-                    format_args!("{origin:?}"),
+                    format_args!(
+                        "{origin:?}, with a size of {size:?} and a spacing of {spacing:?}"
+                    ),
                     allowed,
                 ));
             }

@@ -61,6 +61,11 @@ impl<const D: usize> NoiseFn<D> for Constant<D> {
     fn bounds(&self) -> Interval {
         Interval::new(self.0, self.0)
     }
+
+    /// No features at all, so that it leaves the wavelength of a sum as it was.
+    fn wavelength(&self) -> Option<f64> {
+        Some(0.0)
+    }
 }
 
 impl<const D: usize> NoiseGradient<D> for Constant<D> {

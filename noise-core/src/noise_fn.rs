@@ -52,7 +52,7 @@ pub trait NoiseFn<const D: usize>: Send + Sync {
         Interval::UNBOUNDED
     }
 
-    /// The size of the features, if they have one. A fractal over this source needs it to fade
+    /// The size of the largest features, if known. A fractal over this source needs it to fade
     /// octaves by footprint, and uses it to set them apart.
     fn wavelength(&self) -> Option<f64> {
         None
@@ -66,13 +66,15 @@ pub trait NoiseFn<const D: usize>: Send + Sync {
         }
     }
 
-    /// For a periodic kernel: its like, with the period that tiles at `frequency` times the scale.
+    /// If this is a periodic kernel, hands `visit` its like with the period that tiles at `frequency`
+    /// times the scale, and returns true.
     #[doc(hidden)]
-    fn periodic_octave(&self, _frequency: f64) -> Option<Self>
-    where
-        Self: Sized,
-    {
-        None
+    fn with_periodic_octave(
+        &self,
+        _frequency: f64,
+        _visit: &mut dyn FnMut(&dyn NoiseFn<D>),
+    ) -> bool {
+        false
     }
 
     /// Fractional Brownian motion with default settings. [`FractalParams`] has the rest.
@@ -300,6 +302,12 @@ pub trait NoiseGradient<const D: usize>: NoiseFn<D> {
     /// The value, with the same bits as [`NoiseFn::sample`], and its analytic derivative along
     /// each axis.
     fn sample_gradient(&self, point: [f64; D]) -> (f32, [f32; D]);
+
+    /// The gradient of what [`NoiseFn::with_periodic_octave`] gives, or else of `self`.
+    #[doc(hidden)]
+    fn octave_gradient(&self, _frequency: f64, point: [f64; D]) -> (f32, [f32; D]) {
+        self.sample_gradient(point)
+    }
 }
 
 macro_rules! forward {
@@ -321,6 +329,14 @@ macro_rules! forward {
                 (**self).wavelength()
             }
 
+            fn with_periodic_octave(
+                &self,
+                frequency: f64,
+                visit: &mut dyn FnMut(&dyn NoiseFn<D>),
+            ) -> bool {
+                (**self).with_periodic_octave(frequency, visit)
+            }
+
             fn sample_octaves(
                 &self,
                 point: [f64; D],
@@ -334,6 +350,10 @@ macro_rules! forward {
         impl<N: NoiseGradient<D> + ?Sized, const D: usize> NoiseGradient<D> for $pointer {
             fn sample_gradient(&self, point: [f64; D]) -> (f32, [f32; D]) {
                 (**self).sample_gradient(point)
+            }
+
+            fn octave_gradient(&self, frequency: f64, point: [f64; D]) -> (f32, [f32; D]) {
+                (**self).octave_gradient(frequency, point)
             }
         }
     };

@@ -95,12 +95,17 @@ fn write_maps(
     Ok((measure(heights).into_diagnostic()?, outside))
 }
 
-fn check_size(region: Region) -> Result<Region> {
+pub(crate) fn check_size(region: Region) -> Result<Region> {
     let [width, height] = region.size();
     if width * height > MAX_SIDE * MAX_SIDE || width.max(height) > MAX_LENGTH {
         bail!(
-            help = "bake it in parts with --origin; they fit together exactly",
+            help = "bake it in parts with --origin and --size; they fit together exactly",
             "the size is {width} x {height}; expected at most {MAX_SIDE} x {MAX_SIDE} samples in all, and {MAX_LENGTH} along a side"
+        );
+    }
+    if region.padded(1).is_err() {
+        bail!(
+            "the region reaches the limit of 1e12 m or 1e15 samples from zero; a bake needs one sample to spare"
         );
     }
     Ok(region)

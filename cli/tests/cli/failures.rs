@@ -37,12 +37,16 @@ fn a_failed_bake_leaves_earlier_output_as_it_was() {
         ("--spacing 0", "`region.spacing`"),
         ("--spacing NaN", "`region.spacing` is [NaN, NaN]"),
         ("--origin 9223372036854775807,0", "within 1e12 m"),
+        ("--origin -100000000000,0 --spacing 10", "one sample to spare"),
         ("--input survey=nowhere.tif", "nowhere.tif"),
     ] {
         folder.fails(&format!("bake highlands --out out --seed 5 {flags}"), 1, words);
         folder.fails(&format!("bake highlands --out new/er {flags}"), 1, words);
     }
     assert!(folder.contents("out") == before && !folder.path("new").exists());
+    assert!(
+        folder.run("check highlands --set region.size=20000").stderr.contains("cannot be baked")
+    );
     folder.fails("bake highlands --out out/height.tif --size 9", 1, "it is a file");
 }
 

@@ -26,6 +26,7 @@ fn init_replaces_a_file_only_when_forced() {
     assert_eq!(folder.contents("")["mine.toml"].as_deref(), Some(&b"precious"[..]));
     folder.ok("init highlands mine.toml --force");
     folder.ok("check mine.toml");
+    folder.fails("init highlands new/", 1, "does not name a file");
 }
 
 #[test]

@@ -119,6 +119,6 @@ impl<A: NoiseFn<D>, B: NoiseFn<D>, C: NoiseFn<D>, const D: usize> NoiseFn<D> for
     }
 
     fn wavelength(&self) -> Option<f64> {
-        max(max(self.low.wavelength(), self.high.wavelength()), self.control.wavelength())
+        Some(max(max(self.low.wavelength()?, self.high.wavelength()?), self.control.wavelength()?))
     }
 }

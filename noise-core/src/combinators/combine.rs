@@ -74,7 +74,7 @@ impl<A: NoiseFn<D>, B: NoiseFn<D>, const D: usize> NoiseFn<D> for Combine<A, B, 
     }
 
     fn wavelength(&self) -> Option<f64> {
-        max(self.a.wavelength(), self.b.wavelength())
+        Some(max(self.a.wavelength()?, self.b.wavelength()?))
     }
 }
 

@@ -12,7 +12,6 @@ use crate::block::{RUN, fill_placed, for_each_block, stretch_block, with_scratch
 use crate::lanes::{Scalar, smoothstep};
 use crate::{Batch, Interval, NoiseFn, NoiseGradient};
 use alloc::boxed::Box;
-use alloc::vec::Vec;
 use fold::{Fold, Means, Octave};
 
 /// Octaves of a source, summed. [`FractalParams`] builds it, as do [`NoiseFn::fbm`],
@@ -23,8 +22,8 @@ use fold::{Fold, Means, Octave};
 #[derive(Clone, Debug)]
 pub struct Fractal<N, const D: usize> {
     source: N,
-    /// If the source is periodic, a version of it for each later octave.
-    periodic: Vec<N>,
+    /// Whether the source is a periodic kernel, which has a version of itself for each later octave.
+    periodic: bool,
     ladder: Box<Ladder<D>>,
     amplitudes: [f32; MAX_OCTAVES],
     fold: Fold,
@@ -37,8 +36,13 @@ impl<N: NoiseFn<D>, const D: usize> Fractal<N, D> {
         self.ladder.len()
     }
 
-    fn source(&self, octave: usize) -> &N {
-        octave.checked_sub(1).and_then(|later| self.periodic.get(later)).unwrap_or(&self.source)
+    fn with_source(&self, octave: usize, visit: &mut dyn FnMut(&dyn NoiseFn<D>)) {
+        if !(self.periodic
+            && octave > 0
+            && self.source.with_periodic_octave(self.ladder.frequency(octave), visit))
+        {
+            visit(&self.source);
+        }
     }
 
     /// How much of an octave shows: all at four samples to a wavelength, and none at two.
@@ -87,22 +91,22 @@ impl<N: NoiseFn<D>, const D: usize> Fractal<N, D> {
         let frequency = self.ladder.frequency(octave);
         let block = block.with_footprint(block.footprint() * frequency);
         if self.ladder.is_rotated() {
-            fill_placed(&self.source, block, out, |point| self.ladder.place(octave, point));
-        } else {
-            self.source(octave)
-                .fill(stretch_block(block, [frequency; D], self.ladder.shift(octave), room), out);
+            return fill_placed(&self.source, block, out, |point| self.ladder.place(octave, point));
         }
+        let block = stretch_block(block, [frequency; D], self.ladder.shift(octave), room);
+        self.with_source(octave, &mut |source| source.fill(block, out));
     }
 }
 
 impl<N: NoiseFn<D>, const D: usize> NoiseFn<D> for Fractal<N, D> {
     fn sample(&self, point: [f64; D]) -> f32 {
         let mut values = [0.0; MAX_OCTAVES];
-        if self.periodic.is_empty() && self.ladder.len() > 1 {
+        if !self.periodic && self.ladder.len() > 1 {
             self.source.sample_octaves(point, &self.ladder, &mut values);
         } else {
             for (octave, value) in values[..self.ladder.len()].iter_mut().enumerate() {
-                *value = self.source(octave).sample(self.ladder.place(octave, point));
+                let point = self.ladder.place(octave, point);
+                self.with_source(octave, &mut |source| *value = source.sample(point));
             }
         }
         self.fold.total(&values[..self.ladder.len()], &self.amplitudes)
@@ -129,8 +133,11 @@ impl<N: NoiseFn<D>, const D: usize> NoiseFn<D> for Fractal<N, D> {
 impl<N: NoiseGradient<D>, const D: usize> NoiseGradient<D> for Fractal<N, D> {
     fn sample_gradient(&self, point: [f64; D]) -> (f32, [f32; D]) {
         let octaves = (0..self.ladder.len()).map(|octave| {
-            let (value, slope) =
-                self.source(octave).sample_gradient(self.ladder.place(octave, point));
+            let point = self.ladder.place(octave, point);
+            let (value, slope) = match octave {
+                0 => self.source.sample_gradient(point),
+                _ => self.source.octave_gradient(self.ladder.frequency(octave), point),
+            };
             (value, self.ladder.pull_back(octave, slope))
         });
         self.fold.total_with_gradient(octaves, &self.amplitudes)

@@ -4,7 +4,6 @@ use super::fold::{Fold, Means};
 use super::{Fractal, Ladder, MAX_OCTAVES};
 use crate::{Error, NoiseFn};
 use alloc::boxed::Box;
-use alloc::vec::Vec;
 
 /// How a [`Fractal`] shapes each octave. The ranges are for a source from -1 to 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -112,9 +111,8 @@ impl FractalParams {
         };
         let wavelength = source.wavelength().unwrap_or(1.0);
         let ladder = Box::new(Ladder::new(octaves, lacunarity, wavelength, self.rotate));
-        let later = (1..octaves).map(|octave| source.periodic_octave(ladder.frequency(octave)));
-        let periodic: Vec<N> = later.flatten().collect();
-        if self.rotate && !periodic.is_empty() {
+        let periodic = source.with_periodic_octave(1.0, &mut |_| {});
+        if self.rotate && periodic {
             return Err(Error::invalid("rotate", true, "false, since turned octaves do not tile"));
         }
         Ok(Fractal {

@@ -104,6 +104,15 @@ fn fill_vectors<L: Lanes, K: Kernel<D>, const D: usize>(
     }
 }
 
+pub(super) fn periodic_octave<K: Kernel<D>, const D: usize>(
+    mut kernel: K,
+    frequency: f64,
+) -> Option<K> {
+    let lattice = kernel.lattice_mut()?;
+    *lattice = lattice.periodic_octave(frequency)?;
+    Some(kernel)
+}
+
 #[inline(always)]
 pub(super) fn sample<K: Kernel<D>, const D: usize>(kernel: &K, point: [f64; D]) -> f32 {
     kernel.evaluate(Scalar, point)
@@ -172,11 +181,13 @@ macro_rules! noise_fn_from_kernel {
                 Some($crate::kernels::kernel::Kernel::feature_size(self))
             }
 
-            fn periodic_octave(&self, frequency: f64) -> Option<Self> {
-                let mut octave = *self;
-                let lattice = $crate::kernels::kernel::Kernel::lattice_mut(&mut octave)?;
-                *lattice = lattice.periodic_octave(frequency)?;
-                Some(octave)
+            fn with_periodic_octave(
+                &self,
+                frequency: f64,
+                visit: &mut dyn FnMut(&dyn $crate::NoiseFn<$d>),
+            ) -> bool {
+                let octave = $crate::kernels::kernel::periodic_octave(*self, frequency);
+                octave.inspect(|octave| visit(octave)).is_some()
             }
 
             fn sample_octaves(

@@ -40,7 +40,8 @@ impl<const D: usize> Perlin<D> {
 
     /// Repeats after `period` along each axis, for a tiling texture. The wavelength is adjusted so
     /// that a whole number fit. A fractal built directly on it tiles too, and each of its octaves
-    /// fills the tile without repeating.
+    /// fills the tile without repeating. With a combinator between the two, the fractal tiles only
+    /// if its lacunarity is whole and it is not rotated.
     ///
     /// ```
     /// use cuesta_noise_core::{NoiseFn, Perlin, Seed};

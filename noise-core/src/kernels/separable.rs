@@ -348,6 +348,11 @@ macro_rules! noise_fn_from_separable {
             fn sample_gradient(&self, point: [f64; D]) -> (f32, [f32; D]) {
                 $crate::kernels::separable::sample_gradient(self, point)
             }
+
+            fn octave_gradient(&self, frequency: f64, point: [f64; D]) -> (f32, [f32; D]) {
+                let octave = $crate::kernels::kernel::periodic_octave(*self, frequency);
+                octave.unwrap_or(*self).sample_gradient(point)
+            }
         }
 
         $crate::kernels::kernel::noise_fn_from_kernel!($kernel: 2, 3, 4);

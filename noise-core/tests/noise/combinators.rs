@@ -126,6 +126,10 @@ fn pointers_forward_every_method() -> Result<(), Error> {
     let coarse = Batch::points(&points).with_footprint(1.0);
     assert_eq!(values(&shared, coarse), values(&noise, coarse));
     assert_ne!(values(&shared, coarse), values(&noise, Batch::points(&points)));
+    let tile = Perlin::<2>::new(SEED, 8.0)?.periodic([32.0; 2])?;
+    let (direct, indirect) = (tile.fbm(3)?, Box::new(&tile).fbm(3)?);
+    assert_eq!(indirect.sample([1.0, 2.0]), direct.sample([1.0, 2.0]));
+    assert_eq!(indirect.sample_gradient([1.0, 2.0]), direct.sample_gradient([1.0, 2.0]));
     assert_eq!((shared.bounds(), shared.wavelength()), (noise.bounds(), Some(8.0)));
     Ok(())
 }

@@ -101,3 +101,16 @@ fn faded_octaves_are_not_evaluated() -> Result<(), Error> {
     assert_eq!(source.0.into_inner(), 3);
     Ok(())
 }
+
+#[test]
+fn a_source_with_features_of_unknown_size_is_never_faded() -> Result<(), Error> {
+    let (ramp, detail) = (from_fn(|[x, _]| x as f32), Perlin::<2>::new(SEED, 1.0)?);
+    let points = scattered(20, 1e4);
+    let sources: [&dyn NoiseFn<2>; 2] = [&ramp.add(detail), &detail.mix(detail, ramp)];
+    for source in sources {
+        let coarse = Batch::points(&points).with_footprint(50.0);
+        assert_eq!(values(source.fbm(1)?, coarse), values(source, Batch::points(&points)));
+    }
+    assert_eq!(detail.max(constant(0.0)).wavelength(), Some(1.0));
+    Ok(())
+}

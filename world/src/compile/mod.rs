@@ -3,7 +3,7 @@
 mod source;
 
 use crate::heightfield::{Heightmap, Region, Strided};
-use crate::noise::{Curve, NoiseFn, constant};
+use crate::noise::{Curve, FractalKind, FractalParams, NoiseFn, constant};
 use crate::recipe::{Fields, Input, Kind, Layer, Spec};
 use crate::{Error, ErrorKind, Seed};
 use alloc::collections::BTreeMap;
@@ -164,13 +164,32 @@ impl<'a> Compiler<'a> {
             Kind::Curve { ref keys, interpolation, .. } => {
                 share(input(0).curve(Curve::new(keys, interpolation)?))
             }
-            Kind::Fractal { params, .. } => share(params.build(input(0))?),
+            Kind::Fractal { params, .. } => {
+                check_ridged_source(params, &inputs[0])?;
+                share(params.build(input(0))?)
+            }
             Kind::Warp { .. } => share(input(0).warp([input(1), input(2)])),
             Kind::Transform { stretch, translate, .. } => {
                 share(input(0).stretch(stretch)?.translate(translate)?)
             }
         })
     }
+}
+
+/// Ridges lie where the source is within 1 of zero, so a source in metres would give almost none.
+fn check_ridged_source(params: FractalParams, source: &Shared) -> Result<(), Error> {
+    /// Wider than the bounds of any bare noise.
+    const MOST: f32 = 8.0;
+    let (low, high) = (source.bounds().min(), source.bounds().max());
+    if params == params.fractal(FractalKind::Ridged)
+        && is_bounded(source)
+        && (low < -MOST || high > MOST)
+    {
+        let allowed =
+            "one from about -1 to 1 for a ridged fractal; put `amplitude` on the fractal itself";
+        return Err(Error::invalid("source", "a layer of large values", allowed));
+    }
+    Ok(())
 }
 
 fn is_bounded(noise: &Shared) -> bool {

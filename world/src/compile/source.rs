@@ -50,6 +50,13 @@ pub(super) fn build(noise: &Noise, seed: Seed, time: f64) -> Result<Shared, Erro
                 "0 for simplex noise with a period; perlin can do both",
             ));
         }
+        (Basis::Sine { .. }, _) if noise.seed != 0 => {
+            return Err(Error::invalid(
+                "seed",
+                noise.seed,
+                "none for sine waves, which are not random; `phase` shifts them",
+            ));
+        }
         (Basis::Sine { direction, phase }, None) => {
             let (south, east) =
                 libm::sincos(Error::check("direction", direction, -360.0..=360.0)?.to_radians());

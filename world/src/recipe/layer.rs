@@ -198,7 +198,7 @@ impl Layer {
     pub(super) fn read(table: Leaf<'_>, name: Option<&str>) -> Result<Self, Error> {
         Section::read(table, |keys| {
             let what = format!("one of {}", KINDS.join(", "));
-            let kind = match keys.required("kind", &what, |leaf| leaf.choice(KINDS))? {
+            let kind = match keys.required("kind", &what, read_kind)? {
                 "" => return Err(keys.abandon("kind")),
                 kind => Kind::read(kind, keys, name)?,
             };
@@ -338,6 +338,15 @@ impl Noise {
             period: keys.optional("period", pair)?,
         })
     }
+}
+
+fn read_kind(leaf: Leaf<'_>) -> Result<&'static str, Error> {
+    leaf.choice(KINDS).map_err(|error| match leaf.choice(&["fbm", "billow", "ridged"]) {
+        Ok(fractal) => {
+            error.suggest(&format!("kind = \"perlin\", fractal = \"{fractal}\", octaves = 6"))
+        }
+        Err(_) => error,
+    })
 }
 
 /// A number that no library constructor will check.

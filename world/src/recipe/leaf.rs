@@ -85,7 +85,7 @@ impl<'de> Deserializer<'de> for Leaf<'_> {
     }
 
     fn deserialize_u32<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
-        visitor.visit_u32(self.whole("a whole number that is not negative, and under 4 billion")?)
+        visitor.visit_u32(self.whole("a whole number, neither negative nor huge")?)
     }
 
     fn deserialize_u64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {

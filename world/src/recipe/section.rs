@@ -91,6 +91,9 @@ impl<'a> Section<'a> {
 pub(super) fn entries<'a>(table: Leaf<'a>) -> Result<&'a [Entry], Error> {
     match &table.node.value {
         Value::Table(entries) => Ok(entries),
+        Value::List(_) => {
+            Err(table.expected("one table, as [single.brackets] start, and not a list"))
+        }
         _ => Err(table.expected("a table")),
     }
 }

@@ -3,6 +3,7 @@
 use super::layer::{Input, Kind, Layer, check_name};
 use super::leaf::{Leaf, join};
 use super::section::{Section, entries, pair, plain};
+use super::suggest::unknown_as;
 use super::value::Node;
 use crate::heightfield::Region;
 use crate::{Error, ErrorKind, Seed};
@@ -109,6 +110,15 @@ fn read_layers(table: Leaf<'_>) -> Result<BTreeMap<String, Layer>, Error> {
     for entry in entries {
         let path = join(table.path, &entry.key);
         check_name(&path, &entry.key)?;
+        if entry.key_span.is_none() && entry.node.child("kind").is_none() {
+            // An override made this table, most likely by misspelling another.
+            let others =
+                entries.iter().map(|other| other.key.as_str()).filter(|&other| other != entry.key);
+            let error = unknown_as(&path, "not a layer of the recipe", &entry.key, others);
+            if error.suggestion().is_some() {
+                return Err(error);
+            }
+        }
         layers.insert(
             entry.key.clone(),
             Layer::read(Leaf { node: &entry.node, path: &path }, Some(&entry.key))?,
@@ -152,7 +162,7 @@ impl RegionSpec {
         })
     }
 
-    /// The region, with what is left out chosen to cover `heightmap` if there is one.
+    /// The region, with what is left out chosen to reach the far corner of `heightmap`, if there is one.
     pub(crate) fn resolve(&self, heightmap: Option<Region>) -> Result<Region, Error> {
         let spacing =
             self.spacing.or(heightmap.map(|map| map.spacing())).unwrap_or([DEFAULT_SPACING; 2]);
@@ -164,11 +174,12 @@ impl RegionSpec {
                 (libm::ceil(first[a] / spacing[a] - 1e-6), libm::floor(last[a] / spacing[a] + 1e-6))
             })
         });
-        let origin = self.origin.or(corners.map(|axes| axes.map(|(first, _)| first as i64)));
-        let covering =
-            corners.map(|axes| axes.map(|(first, last)| ((last - first + 1.0) as usize).max(1)));
+        let first = corners.map(|axes| axes.map(|(first, _)| first as i64));
+        let origin = self.origin.or(first).unwrap_or_default();
+        let covering = corners
+            .map(|axes| [0, 1].map(|a| ((axes[a].1 - origin[a] as f64 + 1.0) as usize).max(1)));
         let size = self.size.map(|size| size.map(|side| side as usize)).or(covering);
-        Region::oblong(origin.unwrap_or_default(), size.unwrap_or([DEFAULT_SIZE; 2]), spacing)
+        Region::oblong(origin, size.unwrap_or([DEFAULT_SIZE; 2]), spacing)
             .map_err(|error| error.within("region"))
     }
 }

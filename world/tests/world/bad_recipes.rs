@@ -23,7 +23,7 @@ fn a_bad_value_is_given_with_its_line_and_what_is_allowed() {
         ("octaves = 1e9", "`layers.a.octaves` is 1000000000.0; expected a number from 1 to 32"),
         (
             "octaves = 2.5",
-            "`layers.a.octaves` is 2.5; expected a whole number that is not negative, and under 4 billion",
+            "`layers.a.octaves` is 2.5; expected a whole number, neither negative nor huge",
         ),
         ("persistence = 1e300", "`layers.a.persistence` is 1e300; expected a number from 0 to 2"),
         ("amplitude = -inf", "`layers.a.amplitude` is -inf; expected a number from -1e15 to 1e15"),
@@ -144,6 +144,22 @@ fn other_faults_are_placed_too() {
         "",
     );
     assert_says("layers.a = { kind = 'input', spacing = 0 }", "4: `layers.a.spacing` is 0", "1e9");
+    assert_says(
+        "layers.a.kind = 'Ridged'",
+        "4: `layers.a.kind`",
+        "fractal = \"ridged\", octaves = 6`?",
+    );
+    assert_says("[[layers]]", "4: `layers` is [a table]", "not a list");
+    assert_says(
+        "layers.a = { kind = 'sine', wavelength = 9, seed = 1 }",
+        "4: `layers.a.seed` is 1",
+        "shifts them",
+    );
+    assert_says(
+        "layers.a = { kind = 'fractal', fractal = 'ridged', source = 500 }",
+        "4: `layers.a.source` is 500",
+        "fractal itself",
+    );
     assert_says("layers.a = 5", "4: `layers.a` is 5", "a table");
     assert_says(&format!("{a}layers.'b c' = {{}}"), "5: `layers.b c` is not a usable name", "");
     assert_says(&format!("{a}region.spacing = -1"), "5: `region.spacing` is -1", "1e9");
@@ -162,7 +178,7 @@ fn a_bad_override_is_not_blamed_on_the_file() {
     let set = |path, value| Preset::named("highlands")?.draft().set(path, value)?.build();
     for (path, value, start) in [
         ("layers.ridges.octaves", "0", "`layers.ridges.octaves` is 0;"),
-        ("layers.rigdes.octaves", "3", "`layers.rigdes.kind` is missing;"),
+        ("layers.rigdes.octaves", "3", "`layers.rigdes` is not a layer of the recipe;"),
         ("seed.low", "1", "`seed` is 1; expected something that holds `low`"),
         (
             "terrain.range.2",

@@ -32,6 +32,7 @@ fn the_region_covers_the_heightmap_unless_the_recipe_says_otherwise() -> Result<
             .map(|world| world.region())
     };
     assert_eq!(region("")?, survey().region());
+    assert_eq!(region("origin = [1, 1]")?, survey().region().window([1, 1], [2, 1])?);
     assert_eq!(region("spacing = 10")?, Region::new([0, 0], [13, 10], 10.0)?);
     assert_eq!(
         region("size = 7, origin = [-1, 2]")?,
