@@ -195,6 +195,17 @@ fn grids_anywhere_equal_single_samples() {
 }
 
 #[test]
+fn planes_that_share_a_layer_of_cells_equal_single_samples() {
+    let steps = |len: u32, step: f64| (0..len).map(|i| f64::from(i) * step).collect::<Vec<_>>();
+    let (zoo, xs, zs) =
+        (zoo::<3>(Seed::new(6)).unwrap(), steps(81, 1.0), [0.0, 1.0, 2.0, 40.0, 1.0, 1.0]);
+    // From one lattice row in a band to more than are kept.
+    for step in [0.1, 3.0, 4.0, 5.0, 30.0] {
+        assert_lawful(&zoo, Batch::grid([&xs, &steps(17, step), &zs]));
+    }
+}
+
+#[test]
 fn grids_with_shuffled_and_repeated_coordinates_equal_single_samples() {
     let jumble = || prop::collection::vec((-9..9).prop_map(|i| f64::from(i) * 5.0), 16..70);
     check(4, (jumble(), jumble()), |(x, y)| {

@@ -6,6 +6,7 @@ mod kernel;
 mod lattice;
 mod perlin;
 mod separable;
+mod separable_grid;
 mod simplex;
 mod sine;
 mod smooth_voronoi;

@@ -16,6 +16,24 @@ pub(super) fn transpose<S: Simd, const D: usize>(simd: S, points: &[[f64; D]]) -
     let mut axes = registers;
     match D {
         2 => (axes[0], axes[1]) = registers[0].deinterleave(registers[1]),
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        3 if len == 4 => {
+            // Two points to each half of a register, so that no shuffle has to cross halves.
+            let halves = points.as_flattened();
+            let mut rows = [[0.0; 4]; 3];
+            for (index, row) in rows.iter_mut().enumerate() {
+                row[..2].copy_from_slice(&halves[2 * index..][..2]);
+                row[2..].copy_from_slice(&halves[2 * index + 6..][..2]);
+            }
+            let [xy, zx, yz] = [
+                S::f64s::from_slice(simd, &rows[0]),
+                S::f64s::from_slice(simd, &rows[1]),
+                S::f64s::from_slice(simd, &rows[2]),
+            ];
+            let odd = S::mask64s::from_bitmask(simd, 0b1010);
+            (axes[0], axes[1], axes[2]) =
+                (odd.select(zx, xy), xy.slide_within_blocks::<1>(yz), odd.select(yz, zx));
+        }
         4 => {
             let (even_low, odd_low) = registers[0].deinterleave(registers[1]);
             let (even_high, odd_high) = registers[2].deinterleave(registers[3]);
@@ -39,7 +57,7 @@ fn pick<S: Simd, const D: usize>(
     registers: [S::f64s; D],
     a: usize,
 ) -> S::f64s {
-    // Narrow registers are filled as quickly one lane at a time.
+    // Registers of two lanes are filled as quickly one lane at a time.
     if D != 3 || S::f64s::LEN < 8 {
         return S::f64s::from_fn(
             simd,
