@@ -2,7 +2,9 @@
 
 use criterion::Criterion;
 use cuesta::heightfield::*;
-use cuesta::{Error, Preset, World};
+use cuesta::mesh::{Mesh, MeshParams};
+use cuesta::scatter::{Aabb, Class, GridSurface, PlacementParams, PoissonParams};
+use cuesta::{Error, Preset, Seed, World};
 
 fn main() -> Result<(), Error> {
     let mut criterion = Criterion::default().configure_from_args();
@@ -31,6 +33,22 @@ fn main() -> Result<(), Error> {
     let (map, smooth) =
         (Heightmap::new(heights.view(), Region::chunk([0, -1], 128, 8.0)?)?, Smooth::new(8.0)?);
     group.bench_function("heightmap", |b| b.iter(|| chunk.fill(&map, 0.0, out.view_mut())));
+    let mut mesh = Mesh::new();
+    group.bench_function("mesh", |b| {
+        b.iter(|| MeshParams::default().build(chunk, heights.view(), &mut mesh))
+    });
+    let (sites, ground) = (
+        PoissonParams::default().build(Seed::new(1), 5.0)?,
+        GridSurface::new(heights.view(), chunk)?,
+    );
+    let trees = PlacementParams::default().class(Class::default().lean(0.3)).build(Seed::new(1))?;
+    let mut placed = Vec::new();
+    group.bench_function("trees", |b| {
+        b.iter(|| {
+            placed.clear();
+            trees.place(&sites, &ground, Aabb::spanned_by(chunk), &mut cx, &mut placed)
+        });
+    });
     let mut patch = Patch::new(chunk, out.view_mut())?;
     group.bench_function("smooth", |b| b.iter(|| generate(&map, &[&smooth], &mut patch, &mut cx)));
     group.finish();

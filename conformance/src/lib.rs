@@ -8,7 +8,9 @@
 extern crate alloc;
 
 mod heightfield;
+mod mesh;
 mod noise;
+mod scatter;
 mod world;
 
 use alloc::format;
@@ -29,12 +31,16 @@ const GOLDEN: &str = include_str!("../golden.txt");
 struct Hashes(Vec<String>);
 
 impl Hashes {
-    /// Records the FNV-1a hash of the values' bits.
     fn record(&mut self, name: impl Display, values: impl IntoIterator<Item = f32>) {
         let bytes = values.into_iter().flat_map(|value| {
             assert!(!value.is_nan(), "{name} has a NaN, whose bits are not promised");
             value.to_le_bytes()
         });
+        self.record_bytes(&name, bytes);
+    }
+
+    /// Records the FNV-1a hash.
+    fn record_bytes(&mut self, name: impl Display, bytes: impl Iterator<Item = u8>) {
         let hash = bytes.fold(0xCBF2_9CE4_8422_2325_u64, |hash, byte| {
             (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3)
         });
@@ -52,6 +58,8 @@ pub fn hashes() -> Result<Vec<String>, Error> {
     noise::run(&mut hashes)?;
     heightfield::run(&mut hashes)?;
     world::run(&mut hashes)?;
+    mesh::run(&mut hashes)?;
+    scatter::run(&mut hashes)?;
     Ok(hashes.0)
 }
 

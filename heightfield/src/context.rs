@@ -1,7 +1,9 @@
 //! What long work needs from its caller: scratch memory, and somewhere to report.
 
 use crate::Grid;
+use alloc::boxed::Box;
 use alloc::vec::Vec;
+use core::any::Any;
 use core::fmt;
 use core::ops::Range;
 use core::sync::atomic::{AtomicBool, Ordering};
@@ -26,6 +28,8 @@ use cuesta_noise_core::Error;
 /// ```
 pub struct Context<'a> {
     scratch: Vec<Vec<f32>>,
+    /// At most one of each type, unless they have been nested.
+    kept: Vec<Box<dyn Any + Send + Sync>>,
     progress: Option<&'a (dyn Fn(f32) + Sync)>,
     cancel: Option<&'a AtomicBool>,
     /// The part of the whole job that the current stage is.
@@ -35,7 +39,13 @@ pub struct Context<'a> {
 impl<'a> Context<'a> {
     /// A context that reports to nobody, and is never cancelled.
     pub fn new() -> Self {
-        Self { scratch: Vec::new(), progress: None, cancel: None, stage: 0.0..1.0 }
+        Self {
+            scratch: Vec::new(),
+            kept: Vec::new(),
+            progress: None,
+            cancel: None,
+            stage: 0.0..1.0,
+        }
     }
 
     /// Calls `progress` with the share done, from 0 to 1. Parallel work calls it from several
@@ -87,6 +97,20 @@ impl<'a> Context<'a> {
     /// Keeps a grid's memory for a later [`Context::scratch`].
     pub fn recycle(&mut self, grid: Grid) {
         self.scratch.push(grid.into_inner());
+    }
+
+    /// Lends `work` scratch of any type: the value that an earlier call left, or else a default one.
+    /// It holds whatever was left in it, so clear what you use.
+    pub fn with_scratch<S: Any + Default + Send + Sync, T>(
+        &mut self,
+        work: impl FnOnce(&mut S, &mut Self) -> T,
+    ) -> T {
+        let found = self.kept.iter().rposition(|kept| kept.is::<S>());
+        let found = found.and_then(|index| self.kept.remove(index).downcast().ok());
+        let mut scratch: Box<S> = found.unwrap_or_default();
+        let result = work(&mut scratch, self);
+        self.kept.push(scratch);
+        result
     }
 
     fn overall(&self, done: f32) -> f32 {

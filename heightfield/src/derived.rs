@@ -1,6 +1,6 @@
 //! Normals, slope and curvature, by central differences.
 
-use crate::region::check_spacing;
+use crate::region::{check_spacing, margin};
 use crate::{GridMut, GridRef};
 use alloc::format;
 use cuesta_noise_core::Error;
@@ -93,11 +93,10 @@ fn derive<T>(
 ) -> Result<(), Error> {
     let per_metre = check_spacing(spacing)?.map(|metres| 1.0 / metres);
     let (size, inner) = (heights.size(), out.size());
-    let margin = size[0].saturating_sub(inner[0]) / 2;
-    if inner.map(|side| side + 2 * margin) != size {
+    let Some(margin) = margin(inner, size) else {
         let allowed = format!("{size:?}, less the same margin on every side");
         return Err(Error::invalid("out", format_args!("{inner:?}"), allowed));
-    }
+    };
     for (z, out) in (margin..).zip(out.rows_mut()) {
         let row = |z: usize| (z < size[1]).then(|| heights.row(z));
         let (north, here, south) = (row(z.wrapping_sub(1)), heights.row(z), row(z + 1));

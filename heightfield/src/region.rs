@@ -39,6 +39,12 @@ pub(crate) fn check_spacing(spacing: [f64; 2]) -> Result<[f64; 2], Error> {
     Ok([x?, z?])
 }
 
+/// The margin that `outer` has on every side of `inner`, if it has an even one.
+pub(crate) fn margin(inner: [usize; 2], outer: [usize; 2]) -> Option<usize> {
+    let margin = outer[0].checked_sub(inner[0])? / 2;
+    (inner.map(|side| side.saturating_add(2 * margin)) == outer).then_some(margin)
+}
+
 impl Region {
     /// `size` samples from lattice index `origin` on, `spacing` metres apart.
     ///
@@ -149,6 +155,18 @@ impl Region {
     pub fn window(&self, corner: [usize; 2], size: [usize; 2]) -> Result<Self, Error> {
         let origin = array::from_fn(|a| self.origin[a].saturating_add_unsigned(corner[a] as u64));
         Self::oblong(origin, size, self.spacing)
+    }
+
+    /// The margin by which a grid of `size` is [padded](Region::padded), which may be zero.
+    ///
+    /// # Errors
+    ///
+    /// If no margin gives that size.
+    pub fn margin_in(&self, size: [usize; 2]) -> Result<usize, Error> {
+        margin(self.size, size).ok_or_else(|| {
+            let allowed = format_args!("{:?}, plus the same margin on every side", self.size);
+            Error::invalid("size", format_args!("{size:?}"), allowed)
+        })
     }
 
     /// Evaluates `noise` at every sample, on its grid path and without allocating. A `footprint` of

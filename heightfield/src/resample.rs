@@ -2,6 +2,7 @@
 
 use crate::interpolate::Taps;
 use crate::{Edge, Filter, GridMut, GridRef};
+use alloc::vec::Vec;
 
 /// Fills `out` with `source` at its own resolution. The corner samples stay in place.
 ///
@@ -18,18 +19,22 @@ use crate::{Edge, Filter, GridMut, GridRef};
 /// ```
 pub fn resample(source: GridRef<'_>, filter: Filter, mut out: GridMut<'_>) {
     let (from, to) = (source.size(), out.size());
-    let taps = |a: usize, index| {
-        probes(index, from[a], to[a]).map(move |at| Taps::new(at, from[a], filter, Edge::Clamp))
+    let taps = |a: usize, index| -> Vec<Taps> {
+        probes(index, from[a], to[a])
+            .map(|at| Taps::new(at, from[a], filter, Edge::Clamp))
+            .collect()
     };
+    let columns: Vec<_> = (0..to[0]).map(|x| taps(0, x)).collect();
     for (z, row) in out.rows_mut().enumerate() {
-        for (x, value) in row.iter_mut().enumerate() {
-            let (mut sum, mut count) = (0.0, 0.0);
-            for down in taps(1, z) {
-                for across in taps(0, x) {
-                    sum += f64::from(source.blend([across, down]));
-                    count += 1.0;
-                }
+        let rows = taps(1, z);
+        for (value, columns) in row.iter_mut().zip(&columns) {
+            let mut sum = 0.0;
+            for (&down, &across) in
+                rows.iter().flat_map(|down| columns.iter().map(move |across| (down, across)))
+            {
+                sum += f64::from(source.blend([across, down]));
             }
+            let count = (rows.len() * columns.len()) as f64;
             *value = (sum / count) as f32;
         }
     }

@@ -57,6 +57,7 @@ mod lanes;
 mod laws;
 mod noise_fn;
 mod seed;
+mod stream;
 
 pub use batch::Batch;
 pub use combinators::{AtTime, Blend, Combine, Scaled, Shaped, Torus, Transform, Warp};
@@ -71,3 +72,4 @@ pub use kernels::{
 };
 pub use noise_fn::{NoiseFn, NoiseGradient};
 pub use seed::Seed;
+pub use stream::Stream;

@@ -3,6 +3,8 @@
 //! The mixing function is the finaliser of SplitMix64 (Steele, Lea and Flood 2014), with the
 //! constants of Stafford's variant 13.
 
+use crate::stream::{self, Stream};
+
 /// The source of all randomness. Equal seeds give equal worlds.
 ///
 /// Derive a seed for each purpose, rather than adding to one: `seed + 1` would make the second
@@ -19,9 +21,10 @@
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
 pub struct Seed(u64);
 
-/// Keep names and indices apart, so that no index collides with a name by construction.
+/// Keep names, indices and cells apart, so that none collides with another by construction.
 const NAME_DOMAIN: u64 = 1;
 const INDEX_DOMAIN: u64 = 2;
+const CELL_DOMAIN: u64 = 3;
 
 impl Seed {
     /// Any number is a good seed, zero and neighbouring numbers included.
@@ -47,11 +50,25 @@ impl Seed {
         self.absorb(INDEX_DOMAIN).absorb(index)
     }
 
-    /// A fraction in `[0, 1)`. Only a derived seed is mixed well enough to give one.
-    pub(crate) fn fraction(self) -> f64 {
-        (self.0 >> 11) as f64 / (1_u64 << 53) as f64
+    /// The child seed for a cell of a lattice.
+    #[must_use]
+    pub fn at_cell<const D: usize>(self, cell: [i64; D]) -> Self {
+        cell.into_iter()
+            .fold(self.absorb(CELL_DOMAIN), |seed, index| seed.absorb(index.cast_unsigned()))
     }
 
+    /// This seed's own sequence of random numbers.
+    #[inline]
+    pub fn stream(self) -> Stream {
+        Stream::new([0, 1].map(|word| self.absorb(word).0))
+    }
+
+    /// A fraction in `[0, 1)`. Only a derived seed is mixed well enough to give one.
+    pub(crate) fn fraction(self) -> f64 {
+        stream::fraction(self.0)
+    }
+
+    #[inline]
     const fn absorb(self, word: u64) -> Self {
         Self(mix(mix(self.0) ^ word))
     }
@@ -63,6 +80,7 @@ impl From<u64> for Seed {
     }
 }
 
+#[inline]
 const fn mix(state: u64) -> u64 {
     let z = state.wrapping_add(0x9E37_79B9_7F4A_7C15);
     let z = (z ^ (z >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
@@ -88,6 +106,7 @@ mod tests {
             assert!((0..200).all(|index| seen.insert(seed.indexed(index))));
             let names = ["", "\0", "\0\0", "a", "ab", "ba"];
             assert!(names.iter().all(|name| seen.insert(seed.named(name))));
+            assert!((0..100).all(|n| seen.insert(seed.at_cell([n % 10 - 5, n / 10 - 5]))));
             assert!(seen.insert(seed.named("a").named("b")));
         }
     }

@@ -17,8 +17,8 @@
 //! # Ok::<(), cuesta::Error>(())
 //! ```
 //!
-//! The crates that it is built from are re-exported as [`noise`] and [`heightfield`], and each is
-//! useful alone.
+//! The other crates are re-exported as [`noise`], [`heightfield`], [`mesh`] and [`scatter`], and
+//! each is useful alone.
 //!
 //! # Features
 //!
@@ -46,8 +46,10 @@ mod recipe;
 mod world;
 
 pub use cuesta_heightfield as heightfield;
+pub use cuesta_mesh as mesh;
 pub use cuesta_noise_core as noise;
 pub use cuesta_noise_core::{Error, ErrorKind, Seed};
+pub use cuesta_scatter as scatter;
 #[cfg(feature = "toml")]
 pub use presets::Preset;
 #[cfg(feature = "serde")]

@@ -5,6 +5,7 @@
 
 mod noise;
 mod race;
+mod scatter;
 
 use race::Case;
 
@@ -22,7 +23,7 @@ fn main() {
             "case", "peer", "ours, ns", "peer, ns", "ratio"
         );
     }
-    for &Case { name, peer, run } in noise::CASES {
+    for &Case { name, peer, run } in noise::CASES.iter().chain(scatter::CASES) {
         if !filters.is_empty() && !filters.iter().any(|filter| name.contains(filter.as_str())) {
             continue;
         }

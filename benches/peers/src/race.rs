@@ -36,8 +36,21 @@ pub fn race(len: usize, ours: impl Fn(&mut [f32]), peer: impl Fn(&mut [f32])) ->
             times.push(start.elapsed().as_nanos() as f64 / (calls * len) as f64);
         }
     }
-    times.map(|mut times| {
-        times.sort_by(f64::total_cmp);
-        times[ROUNDS / 2]
-    })
+    times.map(median)
+}
+
+/// The median nanoseconds for each item, for work that is long and says how many it made.
+pub fn race_long(ours: impl Fn() -> usize, peer: impl Fn() -> usize) -> [f64; 2] {
+    const ROUNDS: usize = 3;
+    let time = |side: &dyn Fn() -> usize| {
+        let (start, items) = (Instant::now(), side());
+        start.elapsed().as_nanos() as f64 / items as f64
+    };
+    let rounds = [(); ROUNDS].map(|()| [time(&ours), time(&peer)]);
+    [0, 1].map(|side| median(rounds.map(|round| round[side]).into()))
+}
+
+fn median(mut times: Vec<f64>) -> f64 {
+    times.sort_by(f64::total_cmp);
+    times[times.len() / 2]
 }

@@ -15,21 +15,17 @@ pub(super) fn transpose<S: Simd, const D: usize>(simd: S, points: &[[f64; D]]) -
     }
     let mut axes = registers;
     match D {
-        2 => (axes[0], axes[1]) = registers[0].deinterleave(registers[1]),
-        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-        3 if len == 4 => {
-            // Two points to each half of a register, so that no shuffle has to cross halves.
-            let halves = points.as_flattened();
-            let mut rows = [[0.0; 4]; 3];
-            for (index, row) in rows.iter_mut().enumerate() {
-                row[..2].copy_from_slice(&halves[2 * index..][..2]);
-                row[2..].copy_from_slice(&halves[2 * index + 6..][..2]);
+        2 if len == 4 => {
+            let [first, second] = [halves(simd, points, 0), halves(simd, points, 1)];
+            for (a, axis) in axes.iter_mut().enumerate() {
+                *axis =
+                    S::f64s::from_slice(simd, &[first[a], second[a], first[a + 2], second[a + 2]]);
             }
-            let [xy, zx, yz] = [
-                S::f64s::from_slice(simd, &rows[0]),
-                S::f64s::from_slice(simd, &rows[1]),
-                S::f64s::from_slice(simd, &rows[2]),
-            ];
+        }
+        2 => (axes[0], axes[1]) = registers[0].deinterleave(registers[1]),
+        3 if len == 4 => {
+            let [xy, zx, yz] =
+                [halves(simd, points, 0), halves(simd, points, 1), halves(simd, points, 2)];
             let odd = S::mask64s::from_bitmask(simd, 0b1010);
             (axes[0], axes[1], axes[2]) =
                 (odd.select(zx, xy), xy.slide_within_blocks::<1>(yz), odd.select(yz, zx));
@@ -47,6 +43,16 @@ pub(super) fn transpose<S: Simd, const D: usize>(simd: S, points: &[[f64; D]]) -
         }
     }
     axes
+}
+
+/// Coordinate pair `index` of the first two of four points, beside that of the last two. Shuffles of
+/// these stay within each half of an AVX2 register, which is cheaper than crossing.
+#[inline(always)]
+fn halves<S: Simd, const D: usize>(simd: S, points: &[[f64; D]], index: usize) -> S::f64s {
+    let mut lanes = [0.0; 4];
+    lanes[..2].copy_from_slice(&points.as_flattened()[2 * index..][..2]);
+    lanes[2..].copy_from_slice(&points.as_flattened()[2 * (index + D)..][..2]);
+    S::f64s::from_slice(simd, &lanes)
 }
 
 /// Axis `a` of `points`, which are also in `registers`.

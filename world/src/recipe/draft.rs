@@ -52,11 +52,17 @@ impl Draft {
             Ok(root) => draft.root = root,
             Err(Syntax { message, span }) => {
                 let location = draft.location(span);
-                let line = text.lines().nth(location.line() - 1).unwrap_or_default().trim();
+                let line = text.lines().nth(location.line() - 1).unwrap_or_default().trim_ascii();
+                let fault =
+                    match line.split('#').next().and_then(|code| code.chars().find(looks_plain)) {
+                        Some(stray) => format!(
+                            "not valid TOML, and holds the look-alike character {}",
+                            stray.escape_unicode()
+                        ),
+                        None => "not valid TOML".into(),
+                    };
                 let line: String = line.chars().take(60).collect();
-                return Err(
-                    Error::invalid(&line, "not valid TOML", syntax_advice(&message)).at(location)
-                );
+                return Err(Error::invalid(&line, fault, syntax_advice(&message)).at(location));
             }
         }
         Ok(draft)
@@ -172,6 +178,12 @@ fn check_length(name: &str, text: &str) -> Result<(), Error> {
     }
     let allowed = format_args!("at most {} bytes", Recipe::MAX_BYTES);
     Err(Error::new(ErrorKind::Limit, name, "too long", allowed))
+}
+
+/// The spaces, quotes and dashes that text picks up from web pages and word processors.
+#[cfg(feature = "toml")]
+fn looks_plain(letter: &char) -> bool {
+    matches!(letter, '\u{A0}' | '\u{2000}'..='\u{201F}' | '\u{202F}' | '\u{2212}' | '\u{3000}')
 }
 
 /// The parser says "missing value, expected a number". This puts it in the order of our errors.

@@ -149,6 +149,11 @@ fn other_faults_are_placed_too() {
         "4: `layers.a.kind`",
         "fractal = \"ridged\", octaves = 6`?",
     );
+    assert_says(
+        "time\u{A0}= 1",
+        "4: `time\u{A0}= 1` is not valid TOML, and holds the look-alike character \\u{a0}",
+        "",
+    );
     assert_says("[[layers]]", "4: `layers` is [a table]", "not a list");
     assert_says(
         "layers.a = { kind = 'sine', wavelength = 9, seed = 1 }",

@@ -1,0 +1,211 @@
+//! Turns sites into instances: jitter, exclusions, the ground, a class and a pose.
+
+use crate::{Aabb, Class, Exclusion, Sampler, Site, Surface};
+use alloc::boxed::Box;
+use alloc::format;
+use alloc::vec::Vec;
+use core::fmt;
+use cuesta_heightfield::Context;
+use cuesta_noise_core::{Batch, Error, NoiseFn, Perlin, Seed};
+
+/// Sites whose noises are evaluated together.
+const RUN: usize = 256;
+
+/// One placed thing.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Instance {
+    /// The same in every chunk and every run, so that a game can remember a felled tree. It depends
+    /// only on the site.
+    pub id: u64,
+    /// The place of its class among those given.
+    pub class: usize,
+    /// Its foot, as `[x, y, z]` in the world.
+    pub position: [f64; 3],
+    /// A unit quaternion, as `[x, y, z, w]`.
+    pub rotation: [f32; 4],
+    /// The same along every axis.
+    pub scale: f32,
+}
+
+/// Rules that decide what, if anything, stands at each site. [`PlacementParams`] builds it.
+///
+/// Each site goes to the heaviest [`Class`] whose weight the chooser reaches there and whose rules
+/// the ground meets. Classes of equal weight are tried in the order given. See the
+/// [crate's example](crate).
+pub struct Placement<'a> {
+    params: PlacementParams<'a>,
+    /// Heaviest first: each class's place among those given, and its least upward normal.
+    order: Vec<(usize, f32)>,
+    jitter: Option<[Perlin<2>; 2]>,
+}
+
+/// The settings of a [`Placement`].
+#[derive(Default)]
+#[must_use]
+pub struct PlacementParams<'a> {
+    classes: Vec<Class>,
+    chooser: Option<Box<dyn NoiseFn<2> + 'a>>,
+    water: Option<Box<dyn NoiseFn<2> + 'a>>,
+    exclusions: Vec<Exclusion>,
+    /// The distance and the wavelength.
+    jitter: Option<(f64, f64)>,
+}
+
+impl<'a> PlacementParams<'a> {
+    /// Adds a class.
+    pub fn class(mut self, class: Class) -> Self {
+        self.classes.push(class);
+        self
+    }
+
+    /// The value from 0 to 1 that classes' weights are held against. A noise gathers each class into
+    /// patches. By default each site has a random value of its own.
+    pub fn chooser(self, chooser: impl NoiseFn<2> + 'a) -> Self {
+        Self { chooser: Some(Box::new(chooser)), ..self }
+    }
+
+    /// The height of the water at each point: a constant, for a sea. By default there is none.
+    pub fn water(self, level: impl NoiseFn<2> + 'a) -> Self {
+        Self { water: Some(Box::new(level)), ..self }
+    }
+
+    /// Adds an area to keep free.
+    pub fn exclude(mut self, area: Exclusion) -> Self {
+        self.exclusions.push(area);
+        self
+    }
+
+    /// Moves each site up to `distance` along each axis, by two noises of `wavelength`. It loosens the
+    /// rows of a grid. It also eats into a least distance, the more so the shorter the wavelength.
+    pub fn jitter(self, distance: f64, wavelength: f64) -> Self {
+        Self { jitter: Some((distance, wavelength)), ..self }
+    }
+
+    /// The placement. `seed` is for the jitter; all else comes from the sites' own seeds.
+    ///
+    /// # Errors
+    ///
+    /// If a class has a setting out of range, the jitter's distance is not from 0 to 1e9, or its
+    /// wavelength is not from 1e-6 to 1e15.
+    pub fn build(self, seed: Seed) -> Result<Placement<'a>, Error> {
+        for (index, class) in self.classes.iter().enumerate() {
+            class.check().map_err(|error| error.within(&format!("classes.{index}")))?;
+        }
+        let mut order: Vec<_> = self.classes.iter().map(Class::least_up).enumerate().collect();
+        order.sort_by(|&(a, _), &(b, _)| {
+            self.classes[b].weight.total_cmp(&self.classes[a].weight).then(a.cmp(&b))
+        });
+        let fields = |(distance, wavelength)| {
+            Error::check("distance", distance, 0.0..=1e9)?;
+            Ok([
+                Perlin::new(seed.named("east"), wavelength)?,
+                Perlin::new(seed.named("south"), wavelength)?,
+            ])
+        };
+        let jitter =
+            self.jitter.map(fields).transpose().map_err(|error: Error| error.within("jitter"))?;
+        Ok(Placement { params: self, order, jitter })
+    }
+}
+
+impl Placement<'_> {
+    /// Appends the instances whose feet are in the half-open `area`. Splitting the area yields the
+    /// same set, if the surface is the same in the parts.
+    ///
+    /// # Errors
+    ///
+    /// If the sampler fails or is cancelled. `out` is then as it was.
+    pub fn place(
+        &self,
+        sampler: &dyn Sampler<2>,
+        surface: &dyn Surface,
+        area: Aabb<2>,
+        cx: &mut Context<'_>,
+        out: &mut Vec<Instance>,
+    ) -> Result<(), Error> {
+        let reach = self.params.jitter.map_or(0.0, |(distance, _)| distance);
+        cx.with_scratch(|sites: &mut Vec<Site<2>>, cx| {
+            sites.clear();
+            sampler.sites(area.padded(reach), cx, sites)?;
+            for sites in sites.chunks(RUN) {
+                self.place_run(sites, reach, surface, area, out);
+            }
+            Ok(())
+        })
+    }
+
+    fn place_run(
+        &self,
+        sites: &[Site<2>],
+        reach: f64,
+        surface: &dyn Surface,
+        area: Aabb<2>,
+        out: &mut Vec<Instance>,
+    ) {
+        let mut points = [[0.0; 2]; RUN];
+        let points = &mut points[..sites.len()];
+        points.iter_mut().zip(sites).for_each(|(point, site)| *point = site.position);
+        if let Some([east, south]) = &self.jitter {
+            let (east, south) = (evaluate(east, points), evaluate(south, points));
+            for (point, moves) in points.iter_mut().zip(east.into_iter().zip(south)) {
+                *point =
+                    [point[0] + f64::from(moves.0) * reach, point[1] + f64::from(moves.1) * reach];
+            }
+        }
+        let [chosen, water] = [&self.params.chooser, &self.params.water]
+            .map(|field| field.as_ref().map(|field| evaluate(field, points)));
+        for (index, (site, &point)) in sites.iter().zip(&*points).enumerate() {
+            if area.contains(point)
+                && !self.params.exclusions.iter().any(|excluded| excluded.contains(point))
+            {
+                let at = |values: &Option<[f32; RUN]>| values.as_ref().map(|values| values[index]);
+                out.extend(self.instance(site, point, surface, at(&chosen), at(&water)));
+            }
+        }
+    }
+
+    fn instance(
+        &self,
+        site: &Site<2>,
+        [x, z]: [f64; 2],
+        surface: &dyn Surface,
+        chosen: Option<f32>,
+        water: Option<f32>,
+    ) -> Option<Instance> {
+        let (hit, mut stream) = (surface.project([x, z])?, site.seed.named("pose").stream());
+        let chosen = chosen.unwrap_or(stream.fraction() as f32);
+        let &(class, _) = self.order.iter().find(|&&(class, least_up)| {
+            let class = &self.params.classes[class];
+            (class.weight == 0.0 || class.weight <= chosen)
+                && hit.normal[1] >= least_up
+                && class.allows(site.kind, hit.height, water)
+        })?;
+        let (rotation, scale) = self.params.classes[class].pose(&hit, &mut stream);
+        Some(Instance {
+            id: site.seed.value(),
+            class,
+            position: [x, hit.height.into(), z],
+            rotation,
+            scale,
+        })
+    }
+}
+
+fn evaluate(field: &dyn NoiseFn<2>, points: &[[f64; 2]]) -> [f32; RUN] {
+    let mut values = [0.0; RUN];
+    field.fill(Batch::points(points), &mut values[..points.len()]);
+    values
+}
+
+impl fmt::Debug for Placement<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Placement").field(&self.params).finish()
+    }
+}
+
+impl fmt::Debug for PlacementParams<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("PlacementParams").field("classes", &self.classes).finish_non_exhaustive()
+    }
+}
