@@ -24,7 +24,7 @@
 //! | Combinators | The methods of [`NoiseFn`] |
 //! | Slopes | [`NoiseGradient`] |
 //!
-//! Neither `sample` nor `fill` allocates. Each combinator in a chain takes up to 32 KiB of stack
+//! Neither `sample` nor `fill` allocates. Each combinator in a chain takes up to 48 KiB of stack
 //! during `fill`.
 //!
 //! # Features
@@ -33,7 +33,7 @@
 //! features decide. `serde` derives `Serialize` and `Deserialize` for parameters. Neither changes
 //! a value.
 //!
-//! Unoptimised builds are tens of times slower. The kernels compile once, in this crate, so
+//! Unoptimised builds use no vector instructions, and are hundreds of times slower. The kernels compile once, in this crate, so
 //! `[profile.dev.package."*"] opt-level = 3` in your manifest is enough.
 
 #![no_std]

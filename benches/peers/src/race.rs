@@ -18,7 +18,8 @@ pub struct Case {
 /// buffer, so that neither gains by its alignment or its place in the cache.
 pub fn race(len: usize, ours: impl Fn(&mut [f32]), peer: impl Fn(&mut [f32])) -> [f64; 2] {
     let mut out = vec![0.0; len];
-    let sides: [&dyn Fn(&mut [f32]); 2] = [&ours, &peer];
+    type Fill<'a> = &'a dyn Fn(&mut [f32]);
+    let sides: [Fill<'_>; 2] = [&ours, &peer];
     for side in sides {
         out.fill(f32::NAN);
         side(&mut out);

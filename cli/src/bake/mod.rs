@@ -20,7 +20,7 @@ use miette::{IntoDiagnostic, Result, bail};
 use progress::Progress;
 use std::fmt::Write;
 
-/// A bake holds its whole map in memory: about 4 GB at this size.
+/// A bake holds its whole map in memory: about 3 GB at this size.
 const MAX_SIDE: usize = 16_385;
 /// A strip may be longer than a square map is wide.
 const MAX_LENGTH: usize = 1 << 20;

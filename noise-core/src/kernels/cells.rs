@@ -1,8 +1,8 @@
 //! One jittered site in each lattice cell, and the exact search for those near a point.
 //!
 //! The search visits the 3ᴰ cells around the point, and then ring after ring for as long as the
-//! best so far does not rule a ring out. At full jitter, about one vector in fifty needs a second
-//! ring for F1. Stopping at 3ᴰ regardless would leave steps in the noise.
+//! best so far does not rule a ring out. F1 seldom needs a second ring, even at full
+//! jitter. Stopping at 3ᴰ regardless would leave steps in the noise.
 
 use super::lattice::{Lattice, Place};
 use crate::lanes::Lanes;

@@ -13,8 +13,8 @@ const REACH_SQUARED: f32 = 0.5;
 
 /// Smooth gradient noise from -1 to 1, in 2, 3 or 4 dimensions.
 ///
-/// It shows its lattice less than [`Perlin`](crate::Perlin) does, and its features are about two
-/// thirds the size at the same wavelength. A point costs D + 1 lattice corners. To tile it, see
+/// It shows its lattice less than [`Perlin`](crate::Perlin) does, and its features are
+/// smaller at the same wavelength. A point costs D + 1 lattice corners. To tile it, see
 /// [`Torus`](crate::Torus).
 ///
 /// ```

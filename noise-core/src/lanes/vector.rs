@@ -7,12 +7,20 @@ use super::{Lanes, Table, lookup};
 use fearless_simd::{Level, prelude::*};
 
 /// Evaluates `$body` with `$lanes` bound to the widest [`Vector`] that the processor has.
+///
+/// An unoptimised build takes one lane instead. It gives each inlined call stack of its own, and the
+/// vector kernels would need more than the megabyte that Windows and WebAssembly allow.
 macro_rules! with_lanes {
     ($lanes:ident => $body:expr) => {
-        fearless_simd::dispatch!($crate::lanes::level(), simd => {
-            let $lanes = $crate::lanes::Vector(simd);
+        if cfg!(unoptimised) {
+            let $lanes = $crate::lanes::Scalar;
             $body
-        })
+        } else {
+            fearless_simd::dispatch!($crate::lanes::level(), simd => {
+                let $lanes = $crate::lanes::Vector(simd);
+                $body
+            })
+        }
     };
 }
 pub(crate) use with_lanes;
