@@ -71,11 +71,6 @@ impl<T, S: Deref<Target = [T]>> Strided<S> {
         self.size
     }
 
-    /// How many items apart the rows start.
-    pub fn stride(&self) -> usize {
-        self.stride
-    }
-
     /// The storage, with whatever lies between and after the rows.
     pub fn into_inner(self) -> S {
         self.storage

@@ -136,6 +136,14 @@ impl Region {
         array::from_fn(|a| self.coordinate(a, sample[a]))
     }
 
+    /// Where `[x, z]` lies, counted in samples from the first, unless it is outside the region.
+    pub fn locate(&self, position: impl Into<[f64; 2]>) -> Option<[f64; 2]> {
+        let position = position.into();
+        let (first, last) = (self.position([0, 0]), self.position(self.size.map(|side| side - 1)));
+        let inside = (0..2).all(|a| (first[a]..=last[a]).contains(&position[a]));
+        inside.then(|| array::from_fn(|a| (position[a] - first[a]) / self.spacing[a]))
+    }
+
     /// This region and `margin` more samples on every side.
     ///
     /// # Errors

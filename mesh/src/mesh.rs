@@ -87,12 +87,7 @@ impl Mesh {
     /// The height of the triangle at the world's `[x, z]`, and its unit normal. Outside the chunk
     /// there is none. What stands on this neither floats nor sinks, at any level of detail.
     pub fn ground_at(&self, position: impl Into<[f64; 2]>) -> Option<(f32, [f32; 3])> {
-        let (chunk, position, layout) = (self.chunk?, position.into(), &self.layout);
-        let (first, last) = (chunk.position([0, 0]), chunk.position(layout.cells));
-        if !(0..2).all(|a| (first[a]..=last[a]).contains(&position[a])) {
-            return None;
-        }
-        let at = [0, 1].map(|a| (position[a] - first[a]) / chunk.spacing()[a]);
+        let (at, layout) = (self.chunk?.locate(position)?, &self.layout);
         let quad = [0, 1].map(|a| (at[a] as usize / layout.step).min(layout.quads()[a] - 1));
         let [columns, rows] = layout.regular_quads();
         let nearby = if columns.contains(&quad[0]) && rows.contains(&quad[1]) {

@@ -64,11 +64,7 @@ impl<'a> GridSurface<'a> {
 impl Surface for GridSurface<'_> {
     fn project(&self, position: [f64; 2]) -> Option<Hit> {
         let (cells, spacing) = (self.region.size().map(|side| side - 1), self.region.spacing());
-        let (first, last) = (self.region.position([0, 0]), self.region.position(cells));
-        if !(0..2).all(|a| cells[a] > 0 && (first[a]..=last[a]).contains(&position[a])) {
-            return None;
-        }
-        let at = [0, 1].map(|a| (position[a] - first[a]) / spacing[a]);
+        let at = self.region.locate(position).filter(|_| !cells.contains(&0))?;
         let [x, z] = [0, 1].map(|a| (at[a] as usize).min(cells[a] - 1));
         let (u, v) = (at[0] - x as f64, at[1] - z as f64);
         let height = |right: usize, down: usize| f64::from(self.heights[[x + right, z + down]]);

@@ -31,11 +31,6 @@ pub struct Fractal<N, const D: usize> {
 }
 
 impl<N: NoiseFn<D>, const D: usize> Fractal<N, D> {
-    /// How many octaves it sums.
-    pub fn octaves(&self) -> usize {
-        self.ladder.len()
-    }
-
     fn with_source(&self, octave: usize, visit: &mut dyn FnMut(&dyn NoiseFn<D>)) {
         if !(self.periodic
             && octave > 0

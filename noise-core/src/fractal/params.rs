@@ -94,13 +94,22 @@ impl FractalParams {
         Self { rotate, ..self }
     }
 
+    /// How many times the fractal will evaluate its source for each sample.
+    ///
+    /// # Errors
+    ///
+    /// If the octaves are out of range.
+    pub fn octave_count(&self) -> Result<usize, Error> {
+        Ok(Error::check("octaves", self.octaves, 1..=MAX_OCTAVES as u32)? as usize)
+    }
+
     /// The fractal over `source`, whose wavelength is that of the first octave.
     ///
     /// # Errors
     ///
     /// If a setting is out of range, or the octaves of a periodic source are to be rotated.
     pub fn build<N: NoiseFn<D>, const D: usize>(self, source: N) -> Result<Fractal<N, D>, Error> {
-        let octaves = Error::check("octaves", self.octaves, 1..=MAX_OCTAVES as u32)? as usize;
+        let octaves = self.octave_count()?;
         let persistence = Error::check("persistence", self.persistence, 0.0..=2.0)?;
         let lacunarity = Error::check("lacunarity", self.lacunarity, 1.0..=16.0)?;
         let gain = Error::check("gain", self.gain, 0.0..=16.0)?;

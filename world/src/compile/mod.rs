@@ -3,7 +3,7 @@
 mod source;
 
 use crate::heightfield::{Heightmap, Region, Strided};
-use crate::noise::{Curve, FractalKind, FractalParams, NoiseFn, constant};
+use crate::noise::{Curve, FractalKind, FractalParams, Interval, NoiseFn, constant};
 use crate::recipe::{Fields, Input, Kind, Layer, Spec};
 use crate::{Error, ErrorKind, Seed};
 use alloc::collections::BTreeMap;
@@ -180,10 +180,10 @@ impl<'a> Compiler<'a> {
 fn check_ridged_source(params: FractalParams, source: &Shared) -> Result<(), Error> {
     /// Wider than the bounds of any bare noise.
     const MOST: f32 = 8.0;
-    let (low, high) = (source.bounds().min(), source.bounds().max());
+    let bounds = source.bounds();
     if params == params.fractal(FractalKind::Ridged)
-        && is_bounded(source)
-        && (low < -MOST || high > MOST)
+        && within(bounds, MAX_VALUE)
+        && !within(bounds, MOST)
     {
         let allowed =
             "one from about -1 to 1 for a ridged fractal; put `amplitude` on the fractal itself";
@@ -193,5 +193,9 @@ fn check_ridged_source(params: FractalParams, source: &Shared) -> Result<(), Err
 }
 
 fn is_bounded(noise: &Shared) -> bool {
-    -MAX_VALUE <= noise.bounds().min() && noise.bounds().max() <= MAX_VALUE
+    within(noise.bounds(), MAX_VALUE)
+}
+
+fn within(bounds: Interval, most: f32) -> bool {
+    -most <= bounds.min() && bounds.max() <= most
 }

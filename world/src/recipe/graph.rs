@@ -5,7 +5,7 @@
 
 use super::layer::{Input, Kind, Layer};
 use super::{Spec, unknown};
-use crate::noise::{FractalParams, constant};
+use crate::noise::FractalParams;
 use crate::{Error, ErrorKind};
 use alloc::collections::BTreeMap;
 use alloc::format;
@@ -107,5 +107,5 @@ impl<'a> Walk<'a> {
 
 /// A count that is out of range counts as one, so that the fractal itself gets to refuse it.
 fn octaves(params: FractalParams) -> u64 {
-    params.build(constant::<2>(0.0)).map_or(1, |fractal| fractal.octaves() as u64)
+    params.octave_count().unwrap_or(1) as u64
 }
