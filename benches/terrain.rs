@@ -4,7 +4,7 @@ use criterion::Criterion;
 use cuesta::heightfield::*;
 use cuesta::mesh::{Mesh, MeshParams};
 use cuesta::scatter::{Aabb, Class, GridSurface, PlacementParams, PoissonParams};
-use cuesta::{Error, Preset, Seed, World};
+use cuesta::{Chunk, ChunkParams, Error, Preset, Recipe, Seed, World};
 
 fn main() -> Result<(), Error> {
     let mut criterion = Criterion::default().configure_from_args();
@@ -16,6 +16,17 @@ fn main() -> Result<(), Error> {
         world.heights(chunk, heights.view_mut(), &mut cx)?;
         group.bench_function(preset.name(), |b| {
             b.iter(|| world.heights(chunk, heights.view_mut(), &mut cx))
+        });
+    }
+
+    // Its cost depends on the biome, so each turn takes the next of many chunks.
+    let (forest, mut whole) = (World::new(&Recipe::preset("forest")?)?, Chunk::new());
+    for (name, spacing, plants) in [("2m", 2.0, true), ("1m", 1.0, true), ("bare", 2.0, false)] {
+        let places = (0..64).map(|i| Region::chunk([i % 8 * 7, i / 8 * 7], 128, spacing));
+        let mut tour = places.collect::<Result<Vec<_>, _>>()?.into_iter().cycle();
+        let params = ChunkParams::default().plants(plants);
+        group.bench_function(format!("whole-forest/{name}"), |b| {
+            b.iter(|| tour.next().map(|region| forest.chunk(region, params, &mut whole, &mut cx)))
         });
     }
 

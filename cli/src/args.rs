@@ -1,6 +1,6 @@
 //! The commands and their flags.
 
-use crate::bake::Map;
+use crate::bake::{Map, Target};
 use clap::{Args, Parser, Subcommand};
 use std::path::PathBuf;
 use std::str::FromStr;
@@ -29,7 +29,7 @@ pub(crate) enum Command {
     },
     /// Check a recipe, and any inputs given, without baking
     Check(RecipeArgs),
-    /// Compute a region of a world, and write its heights and pictures
+    /// Compute a region of a world, and write its heights, plants and pictures
     Bake(BakeArgs),
 }
 
@@ -73,6 +73,12 @@ pub(crate) struct BakeArgs {
         default_value = "height,preview"
     )]
     pub(crate) maps: Vec<Map>,
+    /// Also write what an engine or format wants
+    #[arg(long = "for", value_name = "TARGET", ignore_case = true)]
+    pub(crate) target: Option<Target>,
+    /// Place no plants, which take long over a wide region
+    #[arg(long)]
+    pub(crate) no_plants: bool,
     /// Fade out detail that is too fine for the spacing, instead of letting it alias
     #[arg(long)]
     pub(crate) fade: bool,

@@ -1,7 +1,8 @@
-//! A baked region's heights, and how to draw a picture of them on all threads.
+//! A baked region's heights and plants, and how to draw a picture of them on all threads.
 
-use cuesta::heightfield::{Context, Grid, GridMut, GridRef};
-use cuesta::{Error, World};
+use cuesta::heightfield::{Context, Grid, GridMut, GridRef, Region};
+use cuesta::scatter::Instance;
+use cuesta::{Error, Maps, World};
 use rayon::prelude::*;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -12,14 +13,16 @@ const BAND: usize = 32;
 pub(crate) struct Ground<'a> {
     pub(crate) world: &'a World,
     pub(crate) padded: GridRef<'a>,
+    /// From north to south.
+    pub(crate) instances: &'a [Instance],
 }
 
 /// A run of whole rows of the region.
 pub(crate) struct Band<'a> {
     pub(crate) first_row: usize,
-    pub(crate) size: [usize; 2],
+    pub(crate) region: Region,
     padded: GridRef<'a>,
-    spacing: [f64; 2],
+    ground: &'a Ground<'a>,
 }
 
 pub(crate) type Derive<T> = fn(GridRef<'_>, [f64; 2], GridMut<'_, T>) -> Result<(), Error>;
@@ -27,9 +30,24 @@ pub(crate) type Derive<T> = fn(GridRef<'_>, [f64; 2], GridMut<'_, T>) -> Result<
 impl Band<'_> {
     /// One of `heightfield`'s derived maps, for these rows.
     pub(crate) fn derive<T: Clone + Default>(&self, derive: Derive<T>) -> Result<Vec<T>, Error> {
-        let mut out = Grid::filled(self.size, T::default())?;
-        derive(self.padded, self.spacing, out.view_mut())?;
+        let mut out = Grid::filled(self.region.size(), T::default())?;
+        derive(self.padded, self.region.spacing(), out.view_mut())?;
         Ok(out.into_inner())
+    }
+
+    pub(crate) fn maps(&self) -> Result<Maps, Error> {
+        let mut maps = Maps::new();
+        self.ground.world.maps(self.region, self.padded, &mut maps, &mut Context::new())?;
+        Ok(maps)
+    }
+
+    /// The instances in these rows, or up to `margin` metres north or south of them.
+    pub(crate) fn instances(&self, margin: f64) -> &[Instance] {
+        let [north, south] =
+            [0, self.region.size()[1] - 1].map(|row| self.region.position([0, row])[1]);
+        let before =
+            |z: f64| self.ground.instances.partition_point(|instance| instance.position[2] < z);
+        &self.ground.instances[before(north - margin)..before(south + margin)]
     }
 }
 
@@ -42,21 +60,26 @@ impl Ground<'_> {
     pub(crate) fn draw(
         &self,
         cx: &Context<'_>,
-        paint: impl Fn(&Band<'_>) -> Result<Vec<[f32; 3]>, Error> + Sync,
+        paint: impl Fn(&Band<'_>) -> Result<Vec<[u8; 3]>, Error> + Sync,
     ) -> Result<Grid<[u8; 3]>, Error> {
-        let ([width, height], spacing) =
-            (self.world.region().size(), self.world.region().spacing());
+        let [width, height] = self.world.region().size();
         let (mut picture, done) = (Grid::filled([width, height], [0; 3])?, AtomicUsize::new(0));
         let bands: Vec<_> = picture.view_mut().bands(BAND).collect();
         bands.into_par_iter().enumerate().try_for_each(|(index, mut pixels)| {
             let (first_row, size) = (index * BAND, pixels.size());
             let padded = self.padded.window([0, first_row], size.map(|side| side + 2))?;
-            let colours = paint(&Band { first_row, size, padded, spacing })?;
-            for (pixel, colour) in pixels.rows_mut().flatten().zip(colours) {
-                *pixel = colour.map(|share| (share * 255.0 + 0.5) as u8);
-            }
+            let region = self.world.region().window([0, first_row], size)?;
+            pixels.copy_from(GridRef::new(
+                &paint(&Band { first_row, region, padded, ground: self })?,
+                size,
+            )?);
             cx.report((done.fetch_add(size[1], Ordering::Relaxed) + size[1]) as f32 / height as f32)
         })?;
         Ok(picture)
     }
+}
+
+/// The nearest pixel to three shares from 0 to 1.
+pub(crate) fn pixel(shares: [f32; 3]) -> [u8; 3] {
+    shares.map(|share| (share * 255.0 + 0.5) as u8)
 }

@@ -7,6 +7,7 @@
 
 extern crate alloc;
 
+mod biome;
 mod heightfield;
 mod mesh;
 mod noise;
@@ -58,6 +59,7 @@ pub fn hashes() -> Result<Vec<String>, Error> {
     noise::run(&mut hashes)?;
     heightfield::run(&mut hashes)?;
     world::run(&mut hashes)?;
+    biome::run(&mut hashes)?;
     mesh::run(&mut hashes)?;
     scatter::run(&mut hashes)?;
     Ok(hashes.0)

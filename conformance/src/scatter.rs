@@ -63,17 +63,22 @@ pub(crate) fn run(hashes: &mut Hashes) -> Result<(), Error> {
             &mut Context::new(),
             &mut placed,
         )?;
-        placed.sort_by_key(|instance| instance.id);
-        let words = placed.iter().flat_map(|instance| {
-            let pose = instance.rotation.into_iter().chain([instance.scale]).map(f64::from);
-            pose.chain(instance.position)
-                .map(f64::to_bits)
-                .chain([instance.id, instance.class as u64])
-        });
-        hashes.record_bytes(
-            format_args!("scatter/placement/{name}"),
-            words.flat_map(u64::to_le_bytes),
-        );
+        record_instances(hashes, format_args!("scatter/placement/{name}"), &placed);
     }
     Ok(())
+}
+
+/// In the order of their ids, since only the set is promised.
+pub(crate) fn record_instances(
+    hashes: &mut Hashes,
+    name: impl core::fmt::Display,
+    instances: &[Instance],
+) {
+    let mut sorted = instances.to_vec();
+    sorted.sort_by_key(|instance| instance.id);
+    let words = sorted.iter().flat_map(|instance| {
+        let pose = instance.rotation.into_iter().chain([instance.scale]).map(f64::from);
+        pose.chain(instance.position).map(f64::to_bits).chain([instance.id, instance.class as u64])
+    });
+    hashes.record_bytes(name, words.flat_map(u64::to_le_bytes));
 }

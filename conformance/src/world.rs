@@ -2,7 +2,7 @@
 
 use crate::Hashes;
 use cuesta::heightfield::{Context, Grid, Region};
-use cuesta::{Error, Preset, Recipe, World};
+use cuesta::{Chunk, ChunkParams, Error, Preset, Recipe, World};
 
 fn record(
     hashes: &mut Hashes,
@@ -16,6 +16,37 @@ fn record(
     Ok(())
 }
 
+fn record_chunk(hashes: &mut Hashes, name: &str, world: &World) -> Result<(), Error> {
+    let mut chunk = Chunk::new();
+    world.chunk(
+        Region::chunk([-1, 2], 24, 5.0)?,
+        ChunkParams::default(),
+        &mut chunk,
+        &mut Context::new(),
+    )?;
+    let maps = chunk.maps();
+    let plain = [
+        maps.slopes(),
+        maps.moisture(),
+        maps.temperatures(),
+        maps.precipitation(),
+        maps.colours().as_flattened(),
+    ];
+    hashes.record(
+        format_args!("world/{name}/maps"),
+        plain.into_iter().chain(maps.weights()).flatten().copied(),
+    );
+    if !world.kinds().is_empty() {
+        assert!(!chunk.instances().is_empty(), "{name} has no plants here to hash");
+        crate::scatter::record_instances(
+            hashes,
+            format_args!("world/{name}/plants"),
+            chunk.instances(),
+        );
+    }
+    Ok(())
+}
+
 pub(crate) fn run(hashes: &mut Hashes) -> Result<(), Error> {
     let recipe = Recipe::from_toml("every-kind.toml", include_str!("../every-kind.toml"))?;
     let world =
@@ -24,6 +55,7 @@ pub(crate) fn run(hashes: &mut Hashes) -> Result<(), Error> {
 
     for preset in Preset::all() {
         let (name, world) = (preset.name(), World::new(&preset.draft().build()?)?);
+        record_chunk(hashes, name, &world)?;
         let wide = Region::chunk([-1, 0], 32, 700.0)?;
         record(hashes, format_args!("{name}/wide"), &world, wide)?;
         record(hashes, format_args!("{name}/faded"), &world.with_footprint(700.0), wide)?;

@@ -1,4 +1,4 @@
-//! Heightmap files, in and out.
+//! Terrain files, in and out.
 //!
 //! ```
 //! use cuesta_heightfield::{GridRef, Region};
@@ -20,6 +20,7 @@
 //! | `tiff` | One band of floats or integers, with GeoTIFF spacing and no-data | Float GeoTIFF |
 //! | `hgt` | SRTM tiles | |
 //! | `png` | | 8-bit colour pictures |
+//! | `gltf` | | Binary glTF, with instanced models |
 //!
 //! A file that is damaged, too large or not understood gives an [`std::io::Error`] of kind
 //! `InvalidData` that says why.
@@ -32,6 +33,8 @@ mod degrees;
 mod elevation;
 #[cfg(feature = "tiff")]
 mod geo_keys;
+#[cfg(feature = "gltf")]
+mod glb;
 #[cfg(feature = "hgt")]
 mod hgt;
 #[cfg(feature = "png")]
@@ -41,6 +44,8 @@ mod tiff;
 
 #[cfg(any(feature = "hgt", feature = "tiff"))]
 pub use self::elevation::{Elevation, read};
+#[cfg(feature = "gltf")]
+pub use self::glb::{Model, Scene};
 #[cfg(feature = "hgt")]
 pub use self::hgt::read_hgt;
 #[cfg(feature = "png")]

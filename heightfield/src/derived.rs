@@ -3,7 +3,8 @@
 use crate::region::{check_spacing, margin};
 use crate::{GridMut, GridRef};
 use alloc::format;
-use cuesta_noise_core::Error;
+use core::f32::consts::FRAC_PI_2;
+use cuesta_noise_core::{Error, vectorised};
 
 /// The unit normal `[x, y, z]` at each sample.
 ///
@@ -41,11 +42,39 @@ pub fn normals(
 /// # Errors
 ///
 /// As for [`normals`].
-pub fn slope(heights: GridRef<'_>, spacing: [f64; 2], out: GridMut<'_>) -> Result<(), Error> {
-    derive(heights, spacing, out, |x, z| {
+pub fn slope(heights: GridRef<'_>, spacing: [f64; 2], mut out: GridMut<'_>) -> Result<(), Error> {
+    derive(heights, spacing, out.view_mut(), |x, z| {
         let (dx, dz) = (x.gradient(), z.gradient());
-        libm::atanf(libm::sqrt(dx * dx + dz * dz) as f32)
-    })
+        libm::sqrtf((dx * dx + dz * dz) as f32)
+    })?;
+    vectorised(
+        #[inline(always)]
+        || {
+            for row in out.rows_mut() {
+                row.iter_mut().for_each(|rise| *rise = arctangent(*rise));
+            }
+        },
+    );
+    Ok(())
+}
+
+/// For a `rise` of zero or more, to the precision of `f32` (Abramowitz and Stegun, 4.4.49). Unlike
+/// `libm`'s it has no branch, so it runs on vectors.
+#[inline(always)]
+fn arctangent(rise: f32) -> f32 {
+    const TERMS: [f32; 8] = [
+        0.002_866_225_7,
+        -0.016_165_737,
+        0.042_909_615,
+        -0.075_289_64,
+        0.106_562_64,
+        -0.142_089,
+        0.199_935_51,
+        -0.333_331_47,
+    ];
+    let t = if rise > 1.0 { 1.0 / rise } else { rise };
+    let angle = t * TERMS.iter().fold(0.0, |sum, term| (sum + term) * (t * t)) + t;
+    if rise > 1.0 { FRAC_PI_2 - angle } else { angle }
 }
 
 /// Minus the Laplacian at each sample, per metre: positive on ridges and negative in hollows.

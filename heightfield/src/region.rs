@@ -27,7 +27,6 @@ const MAX_METRES: f64 = 1e12;
 /// # Ok::<(), cuesta_noise_core::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
-
 pub struct Region {
     origin: [i64; 2],
     size: [usize; 2],
@@ -144,6 +143,25 @@ impl Region {
         inside.then(|| array::from_fn(|a| (position[a] - first[a]) / self.spacing[a]))
     }
 
+    /// The cell that holds `[x, z]`, named by its north-west sample, and the shares of the way
+    /// across it. Regions that overlap agree on both to the bit, but for their far edges. There is
+    /// none outside the region, or if a side has only one sample.
+    #[inline]
+    pub fn cell_at(&self, position: impl Into<[f64; 2]>) -> Option<([usize; 2], [f64; 2])> {
+        let position = position.into();
+        let along = |a: usize| {
+            let (last, steps) = (self.size[a].checked_sub(2)?, position[a] / self.spacing[a]);
+            let inside =
+                (self.coordinate(a, 0)..=self.coordinate(a, last + 1)).contains(&position[a]);
+            let whole = steps as i64;
+            let below = whole.saturating_sub((whole as f64 > steps).into());
+            let cell = below.clamp(self.origin[a], self.origin[a] + last as i64);
+            inside.then(|| ((cell - self.origin[a]) as usize, steps - cell as f64))
+        };
+        let ((x, u), (z, v)) = (along(0)?, along(1)?);
+        Some(([x, z], [u, v]))
+    }
+
     /// This region and `margin` more samples on every side.
     ///
     /// # Errors
@@ -233,6 +251,7 @@ impl Region {
         &room[..len]
     }
 
+    #[inline]
     fn coordinate(&self, a: usize, sample: usize) -> f64 {
         self.origin[a].wrapping_add(sample as i64) as f64 * self.spacing[a]
     }

@@ -27,6 +27,9 @@ pub(crate) enum Layout<'a, const D: usize> {
 }
 
 impl<'a, const D: usize> Batch<'a, D> {
+    /// The most positions in one of the blocks of [`Batch::for_each_block`].
+    pub const BLOCK: usize = crate::block::BLOCK;
+
     /// The given points, in order.
     pub fn points(points: &'a [[f64; D]]) -> Self {
         Self { layout: Layout::Points(points), footprint: 0.0 }
@@ -86,6 +89,16 @@ impl<'a, const D: usize> Batch<'a, D> {
                 point
             }
         })
+    }
+
+    /// Calls `fill` on blocks that together cover the batch, each with room for its values, which
+    /// end up in `out`. A noise that combines others can then keep theirs on the stack.
+    ///
+    /// # Panics
+    ///
+    /// If `out` does not have one value for each position.
+    pub fn for_each_block(self, out: &mut [f32], mut fill: impl FnMut(Batch<'_, D>, &mut [f32])) {
+        crate::block::for_each_block(self, out, &mut fill);
     }
 
     /// Other positions, with this batch's footprint.

@@ -9,7 +9,7 @@ use crate::lanes::with_lanes;
 use core::array;
 
 /// The most samples in a block of a grid.
-const BLOCK: usize = 4096;
+pub(crate) const BLOCK: usize = 4096;
 /// The most points in a block of a list, and the most coordinates on one axis of a grid's block.
 pub(crate) const RUN: usize = 256;
 /// The width of a tile cut from a wide grid. Square tiles share the most work among samples.

@@ -3,7 +3,7 @@
 //! The smooth form is a monotone cubic (Fritsch and Butland 1984): each key's tangent is a weighted
 //! harmonic mean of the slopes either side, and zero at a peak or a pit.
 
-use crate::lanes::{Lanes, Scalar, clamp, max, min, saturate};
+use crate::lanes::{Lanes, Scalar, Unary, apply, clamp, max, min, saturate, with_lanes};
 use crate::{Error, ErrorKind, Interval};
 use alloc::format;
 use alloc::vec::Vec;
@@ -104,6 +104,11 @@ impl Curve {
         self.pieces[self.piece_at(input)].of(Scalar, input)
     }
 
+    /// Replaces each value by its output, many at a time.
+    pub fn apply(&self, values: &mut [f32]) {
+        with_lanes!(l => apply(l, self, values));
+    }
+
     /// Lanes may lie on different pieces, so this evaluates each piece that any of them has reached.
     #[inline(always)]
     pub(crate) fn of<L: Lanes>(&self, l: L, input: L::Float) -> L::Float {
@@ -132,6 +137,13 @@ impl Curve {
 
     fn piece_at(&self, input: f32) -> usize {
         max(self.pieces.partition_point(|piece| piece.start <= input), 1) - 1
+    }
+}
+
+impl Unary for Curve {
+    #[inline(always)]
+    fn of<L: Lanes>(&self, l: L, input: L::Float) -> L::Float {
+        Curve::of(self, l, input)
     }
 }
 

@@ -70,6 +70,7 @@ pub use kernels::{
     Feature, Metric, Perlin, Simplex, Sine, SmoothVoronoi, SmoothVoronoiParams, Value, Worley,
     WorleyParams,
 };
+pub use lanes::vectorised;
 pub use noise_fn::{NoiseFn, NoiseGradient};
 pub use seed::Seed;
 pub use stream::Stream;

@@ -45,6 +45,7 @@ impl Seed {
     }
 
     /// The child seed for an index.
+    #[inline]
     #[must_use]
     pub const fn indexed(self, index: u64) -> Self {
         self.absorb(INDEX_DOMAIN).absorb(index)

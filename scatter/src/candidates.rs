@@ -17,7 +17,7 @@ const ROUNDS: i64 = 4;
 const FRACTION_BITS: u32 = 18;
 
 /// A cell's candidates, a field at a time so that all eight are tested at once. Lengths are in cells.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Cell {
     x: [f32; PER_CELL],
     z: [f32; PER_CELL],
@@ -27,10 +27,12 @@ pub(crate) struct Cell {
 }
 
 /// A bit for each candidate of a cell.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Verdicts {
     pub(crate) undecided: u8,
     pub(crate) accepted: u8,
+    /// Accepted, but too near a site of another kind.
+    pub(crate) blocked: u8,
 }
 
 /// The candidates of one tile and its halo, row by row.
@@ -61,25 +63,29 @@ impl Contest {
         (2 * ROUNDS - 1) * reach
     }
 
-    /// Draws the candidates of `tile` and its halo, each with the least distance `clear`.
-    pub(crate) fn draw(&mut self, seed: Seed, tile: &[Range<i64>; 2], reach: i64, clear: f32) {
+    /// Starts a contest for `tile`, with no candidates yet. Gives the cells of the tile and its halo.
+    pub(crate) fn reset(&mut self, tile: &[Range<i64>; 2], reach: i64) -> [Range<i64>; 2] {
         self.corner = [0, 1].map(|a| tile[a].start - Self::halo(reach));
         self.size = [0, 1].map(|a| (tile[a].end - tile[a].start + 2 * Self::halo(reach)) as usize);
         self.reach = reach as usize;
-        self.cells.clear();
-        for z in 0..self.size[1] as i64 {
-            let row = (0..self.size[0] as i64)
-                .map(|x| seed.at_cell([self.corner[0] + x, self.corner[1] + z]));
-            self.cells.extend(row.map(|seed| Cell::draw(seed, clear)));
-        }
         self.verdicts.clear();
-        self.verdicts.resize(self.cells.len(), Verdicts { undecided: u8::MAX, accepted: 0 });
+        self.verdicts.resize(self.size[0] * self.size[1], Verdicts::default());
+        // What an earlier contest left in a cell counts for nothing while none of it is undecided.
+        self.cells.resize(self.cells.len().max(self.verdicts.len()), Cell::default());
 
         self.around.clear();
         for (z, x) in (-reach..=reach).flat_map(|z| (-reach..=reach).map(move |x| (z, x))) {
             self.around.push(([x as f32, z as f32], (z * self.size[0] as i64 + x) as isize));
         }
         self.around.sort_unstable_by_key(|&([x, z], offset)| ((x * x + z * z) as u32, offset));
+        [0, 1].map(|a| self.corner[a]..self.corner[a] + self.size[a] as i64)
+    }
+
+    /// Enters a cell's candidates, each with the least distance `clear`.
+    #[inline]
+    pub(crate) fn draw(&mut self, index: usize, seed: Seed, clear: f32) {
+        self.cells[index] = Cell::draw(seed, clear);
+        self.verdicts[index].undecided = u8::MAX;
     }
 
     /// The lattice index of a cell.

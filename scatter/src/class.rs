@@ -88,7 +88,12 @@ impl Class {
         Self { turns, ..self }
     }
 
-    pub(crate) fn check(&self) -> Result<(), Error> {
+    /// Checks the settings, as building a placement does.
+    ///
+    /// # Errors
+    ///
+    /// If one is out of range.
+    pub fn check(&self) -> Result<(), Error> {
         Error::check("weight", self.weight, 0.0..=1.0)?;
         Error::check("max_slope", self.max_slope, 0.0..=FRAC_PI_2)?;
         Error::check("lean", self.lean, 0.0..=1.0)?;

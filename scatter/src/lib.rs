@@ -37,6 +37,7 @@ extern crate alloc;
 mod bridson;
 mod candidates;
 mod class;
+mod density_map;
 mod exclusion;
 mod jittered_grid;
 mod mesh_surface;
@@ -48,6 +49,7 @@ mod surface;
 
 pub use bridson::{Bridson, BridsonParams};
 pub use class::Class;
+pub use density_map::DensityMap;
 pub use exclusion::Exclusion;
 pub use jittered_grid::JitteredGrid;
 pub use mesh_surface::{Collider, MeshSurface};

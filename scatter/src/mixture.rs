@@ -1,10 +1,13 @@
 //! Several kinds of site that keep clear of each other.
+//!
+//! Each kind holds its own contest, and a winner too near a winner of a larger kind is dropped. If
+//! larger kinds took part in the smaller ones' contests, each kind's halo would add to the next's.
 
-use crate::poisson::{Obstacle, Scratch};
-use crate::sampler::tiles;
-use crate::{Aabb, Poisson, Sampler, Site};
+use crate::poisson::{Obstacle, Scratch, Winner};
+use crate::sampler::{SLACK, tiles};
+use crate::{Aabb, DensityMap, Poisson, Sampler, Site};
 use alloc::vec::Vec;
-use cuesta_heightfield::Context;
+use cuesta_heightfield::{Context, Region};
 use cuesta_noise_core::{Error, ErrorKind};
 
 const MAX_KINDS: usize = 64;
@@ -53,7 +56,8 @@ struct Kind<'a> {
 struct Work {
     scratch: Scratch,
     obstacles: Vec<Obstacle>,
-    sites: Vec<Site<2>>,
+    /// Those of the kind being placed.
+    new_obstacles: Vec<Obstacle>,
 }
 
 impl<'a> Mixture<'a> {
@@ -77,12 +81,53 @@ impl<'a> Mixture<'a> {
         kinds.sort_by(|a, b| {
             b.sampler.distance.total_cmp(&a.sampler.distance).then(a.number.cmp(&b.number))
         });
-        let mut felt = None;
+        let mut widest: Option<f64> = None;
         for kind in kinds.iter_mut().rev() {
-            kind.margin = felt.map_or(0.0, |felt| felt + 2.0 * kind.sampler.clearance);
-            felt = Some(kind.margin + kind.sampler.influence() + kind.sampler.clearance);
+            let clearance = kind.sampler.clearance;
+            kind.margin = widest.map_or(0.0, |widest| (clearance + widest) * SLACK * SLACK);
+            widest = widest.filter(|&widest| widest > clearance).or(Some(clearance));
         }
         Ok(Self { kinds })
+    }
+
+    /// How far beyond an area a density can change the sites in it.
+    pub fn reach(&self) -> f64 {
+        let reaches = self.kinds.iter().map(|kind| kind.margin + kind.sampler.influence());
+        reaches.max_by(f64::total_cmp).unwrap_or(0.0)
+    }
+
+    /// This mixture with each kind's density multiplied by a [`DensityMap`]. `shares` holds a map of
+    /// `region` for each kind, one after another. Ground that a map leaves bare costs next to nothing.
+    ///
+    /// Areas fit together if each one's region extends [`reach`](Mixture::reach) beyond it.
+    ///
+    /// # Errors
+    ///
+    /// If `shares` has some other length.
+    pub fn thinned<'b>(
+        &'b self,
+        shares: &'b [f32],
+        region: Region,
+    ) -> Result<impl Sampler<2> + 'b, Error> {
+        let ([width, height], kinds) = (region.size(), self.kinds.len());
+        if (width * height).checked_mul(kinds) != Some(shares.len()) {
+            let allowed = format_args!("{kinds} kinds times {width} x {height} samples");
+            return Err(Error::invalid("shares", format_args!("{} long", shares.len()), allowed));
+        }
+        Ok(Thinned { mixture: self, maps: Some((shares, region)) })
+    }
+}
+
+struct Thinned<'a> {
+    mixture: &'a Mixture<'a>,
+    maps: Option<(&'a [f32], Region)>,
+}
+
+impl Thinned<'_> {
+    fn map(&self, kind: usize) -> Result<Option<DensityMap<'_>>, Error> {
+        let Some((shares, region)) = self.maps else { return Ok(None) };
+        let len = region.size()[0] * region.size()[1];
+        DensityMap::new(&shares[kind * len..][..len], region).map(Some)
     }
 
     fn piece(
@@ -92,21 +137,29 @@ impl<'a> Mixture<'a> {
         cx: &mut Context<'_>,
         out: &mut Vec<Site<2>>,
     ) -> Result<(), Error> {
-        work.obstacles.clear();
-        for (done, Kind { number, sampler, margin }) in self.kinds.iter().enumerate() {
-            work.sites.clear();
-            cx.stage(share(done, self.kinds.len()), |cx| {
-                sampler.sites_among(
+        let (Work { scratch, obstacles, new_obstacles }, kinds) = (work, &self.mixture.kinds);
+        obstacles.clear();
+        new_obstacles.clear();
+        for (done, Kind { number, sampler, margin }) in kinds.iter().enumerate() {
+            let mut keep = |winners: &[Winner]| {
+                new_obstacles
+                    .extend(winners.iter().map(|(site, _)| (site.position, sampler.clearance)));
+                let kept =
+                    winners.iter().filter(|&&(site, clear)| clear && area.contains(site.position));
+                out.extend(kept.map(|&(site, _)| Site { kind: *number, ..site }));
+            };
+            let map = self.map(*number)?;
+            cx.stage(share(done, kinds.len()), |cx| {
+                sampler.winners(
                     area.padded(*margin),
-                    &work.obstacles,
-                    &mut work.scratch,
+                    map.as_ref(),
+                    obstacles,
+                    scratch,
                     cx,
-                    &mut work.sites,
+                    &mut keep,
                 )
             })?;
-            work.obstacles.extend(work.sites.iter().map(|site| (site.position, sampler.clearance)));
-            let inside = work.sites.iter().filter(|site| area.contains(site.position));
-            out.extend(inside.map(|site| Site { kind: *number, ..*site }));
+            obstacles.append(new_obstacles);
         }
         Ok(())
     }
@@ -123,7 +176,18 @@ impl Sampler<2> for Mixture<'_> {
         cx: &mut Context<'_>,
         out: &mut Vec<Site<2>>,
     ) -> Result<(), Error> {
-        let Some(densest) = self.kinds.last() else { return Ok(()) };
+        Thinned { mixture: self, maps: None }.sites(area, cx, out)
+    }
+}
+
+impl Sampler<2> for Thinned<'_> {
+    fn sites(
+        &self,
+        area: Aabb<2>,
+        cx: &mut Context<'_>,
+        out: &mut Vec<Site<2>>,
+    ) -> Result<(), Error> {
+        let Some(densest) = self.mixture.kinds.last() else { return Ok(()) };
         let size = densest.sampler.cell_size();
         let cells = area.cells(size)?;
         let (count, pieces) = tiles(cells.clone(), PIECE);

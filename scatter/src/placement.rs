@@ -1,5 +1,6 @@
 //! Turns sites into instances: jitter, exclusions, the ground, a class and a pose.
 
+use crate::sampler::Draw;
 use crate::{Aabb, Class, Exclusion, Sampler, Site, Surface};
 use alloc::boxed::Box;
 use alloc::format;
@@ -173,7 +174,8 @@ impl Placement<'_> {
         chosen: Option<f32>,
         water: Option<f32>,
     ) -> Option<Instance> {
-        let (hit, mut stream) = (surface.project([x, z])?, site.seed.named("pose").stream());
+        let (hit, mut stream) =
+            (surface.project([x, z])?, site.seed.indexed(Draw::Pose as u64).stream());
         let chosen = chosen.unwrap_or(stream.fraction() as f32);
         let &(class, _) = self.order.iter().find(|&&(class, least_up)| {
             let class = &self.params.classes[class];

@@ -1,8 +1,9 @@
 //! Endless Poisson-disk sampling: which candidates enter the contest, and which winners are kept.
 
 use crate::candidates::{Contest, each_bit};
-use crate::sampler::{SLACK, check_distance, distance_squared, tiles};
-use crate::{Aabb, Sampler, Site};
+use crate::density_map::{Cover, Span};
+use crate::sampler::{Draw, SLACK, check_distance, distance_squared, tiles};
+use crate::{Aabb, DensityMap, Sampler, Site};
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::fmt;
@@ -104,7 +105,13 @@ pub(crate) struct Scratch {
     asked: Vec<(usize, usize)>,
     points: Vec<[f64; 2]>,
     values: Vec<f32>,
+    /// The samples of a density map that each column of cells depends on.
+    columns: Vec<Span>,
+    winners: Vec<Winner>,
 }
+
+/// A site that won its contest, and whether it is clear of other kinds.
+pub(crate) type Winner = (Site<2>, bool);
 
 /// A site of another kind, and its clearance.
 pub(crate) type Obstacle = ([f64; 2], f64);
@@ -123,25 +130,63 @@ impl Poisson<'_> {
         (Contest::halo(self.reach()) + 2) as f64 * self.cell_size()
     }
 
-    /// Appends the sites in `area`, keeping clear of `obstacles`.
-    pub(crate) fn sites_among(
+    /// Hands `found` the winners in `area`, a tile at a time.
+    pub(crate) fn winners(
         &self,
         area: Aabb<2>,
+        map: Option<&DensityMap<'_>>,
         obstacles: &[Obstacle],
         scratch: &mut Scratch,
         cx: &Context<'_>,
-        out: &mut Vec<Site<2>>,
+        found: &mut dyn FnMut(&[Winner]),
     ) -> Result<(), Error> {
         let (count, tiles) = tiles(area.cells(self.cell_size())?, TILE * self.reach().min(4));
         for (done, tile) in tiles.enumerate() {
-            scratch.contest.draw(self.seed, &tile, self.reach(), (SLACK / CELL) as f32);
-            self.avoid(obstacles, &mut scratch.contest);
-            self.apply_fields(scratch);
-            scratch.contest.decide();
-            self.collect(area, &tile, scratch, out);
+            if map.is_none_or(|map| {
+                map.cover(self.span(map, 0, &tile[0]), self.span(map, 1, &tile[1])) != Cover::None
+            }) {
+                self.draw(&tile, map, scratch);
+                self.apply_fields(scratch);
+                scratch.contest.decide();
+                self.avoid(obstacles, &mut scratch.contest);
+                self.collect(area, &tile, map, scratch);
+                found(&scratch.winners);
+            }
             cx.report((done + 1) as f32 / count as f32)?;
         }
         Ok(())
+    }
+
+    fn span(&self, map: &DensityMap<'_>, a: usize, cells: &Range<i64>) -> Span {
+        map.span(a, cells.start as f64 * self.cell_size(), cells.end as f64 * self.cell_size())
+    }
+
+    /// Enters the candidates that stand where `map` has any density.
+    fn draw(&self, tile: &[Range<i64>; 2], map: Option<&DensityMap<'_>>, scratch: &mut Scratch) {
+        let Scratch { contest, columns, .. } = scratch;
+        let [xs, zs] = contest.reset(tile, self.reach());
+        columns.clear();
+        columns
+            .extend(map.iter().flat_map(|map| xs.clone().map(|x| self.span(map, 0, &(x..x + 1)))));
+        let mut index = 0;
+        for z in zs {
+            let rows = map.map(|map| (map, self.span(map, 1, &(z..z + 1))));
+            for (column, x) in xs.clone().enumerate() {
+                let cover = rows.map_or(Cover::All, |(map, rows)| map.cover(columns[column], rows));
+                if cover != Cover::None {
+                    contest.draw(index, self.seed.at_cell([x, z]), (SLACK / CELL) as f32);
+                }
+                if let (Cover::Part, Some(map)) = (cover, map) {
+                    for candidate in each_bit(u8::MAX) {
+                        let grows =
+                            map.at(contest.position([x, z], index, candidate, self.cell_size()))
+                                > 0.0;
+                        contest.verdicts[index].undecided &= !(u8::from(!grows) << candidate);
+                    }
+                }
+                index += 1;
+            }
+        }
     }
 
     fn avoid(&self, obstacles: &[Obstacle], contest: &mut Contest) {
@@ -152,11 +197,10 @@ impl Poisson<'_> {
             let near =
                 obstacle.map(|metres| cell(metres - apart * CELL)..cell(metres + apart * CELL) + 1);
             for (cell, index) in contest.within(&near) {
-                for candidate in each_bit(contest.verdicts[index].undecided) {
-                    let blocked =
-                        distance_squared(contest.position(cell, index, candidate, size), obstacle)
-                            < apart * apart;
-                    contest.verdicts[index].undecided &= !(u8::from(blocked) << candidate);
+                for candidate in each_bit(contest.verdicts[index].accepted) {
+                    let position = contest.position(cell, index, candidate, size);
+                    let blocked = distance_squared(position, obstacle) < apart * apart;
+                    contest.verdicts[index].blocked |= u8::from(blocked) << candidate;
                 }
             }
         }
@@ -183,7 +227,7 @@ impl Poisson<'_> {
                 // Thinned to as many rivals as anywhere else, so that the rounds get as far.
                 let luck = self
                     .site_seed(contest.cell(index), candidate)
-                    .named("thinning")
+                    .indexed(Draw::Compete as u64)
                     .stream()
                     .fraction();
                 contest.verdicts[index].undecided &=
@@ -203,11 +247,11 @@ impl Poisson<'_> {
     ) {
         /// Enough to fill the field's vectors, and few enough to stay in the cache.
         const CELLS_AT_ONCE: usize = 128;
-        let Scratch { contest, asked, points, values } = scratch;
-        for first in (0..contest.cells.len()).step_by(CELLS_AT_ONCE) {
+        let Scratch { contest, asked, points, values, .. } = scratch;
+        for first in (0..contest.verdicts.len()).step_by(CELLS_AT_ONCE) {
             asked.clear();
             points.clear();
-            for index in first..contest.cells.len().min(first + CELLS_AT_ONCE) {
+            for index in first..contest.verdicts.len().min(first + CELLS_AT_ONCE) {
                 let cell = contest.cell(index);
                 for candidate in each_bit(contest.verdicts[index].undecided) {
                     asked.push((index, candidate));
@@ -226,28 +270,34 @@ impl Poisson<'_> {
         &self,
         area: Aabb<2>,
         tile: &[Range<i64>; 2],
+        map: Option<&DensityMap<'_>>,
         scratch: &mut Scratch,
-        out: &mut Vec<Site<2>>,
     ) {
-        let (Scratch { contest, points, values, .. }, first) = (scratch, out.len());
+        let Scratch { contest, points, values, winners, .. } = scratch;
+        winners.clear();
         for (cell, index) in contest.within(tile) {
-            for candidate in each_bit(contest.verdicts[index].accepted) {
+            let verdicts = contest.verdicts[index];
+            for candidate in each_bit(verdicts.accepted) {
                 let position = contest.position(cell, index, candidate, self.cell_size());
                 if area.contains(position) {
-                    out.push(Site::new(position, self.site_seed(cell, candidate)));
+                    let site = Site::new(position, self.site_seed(cell, candidate));
+                    winners.push((site, verdicts.blocked >> candidate & 1 == 0));
                 }
             }
         }
-        let Some(density) = &self.params.density else { return };
-        points.clear();
-        points.extend(out[first..].iter().map(|site| site.position));
-        values.resize(points.len(), 0.0);
-        density.fill(Batch::points(points), values);
-        let mut shares = values.iter().map(|&share| f64::from(share));
-        let unlucky = |site: &mut Site<2>| {
-            shares.next().is_some_and(|share| site.seed.named("keep").stream().fraction() >= share)
-        };
-        out.extract_if(first.., unlucky).for_each(drop);
+        values.clear();
+        values.resize(winners.len(), 1.0);
+        if let Some(density) = &self.params.density {
+            points.clear();
+            points.extend(winners.iter().map(|(site, _)| site.position));
+            density.fill(Batch::points(points), values);
+        }
+        let mut shares = values.iter();
+        winners.retain(|(site, _)| {
+            shares.next().is_some_and(|share| {
+                site.survives(share * map.map_or(1.0, |map| map.at(site.position)))
+            })
+        });
     }
 
     fn site_seed(&self, cell: [i64; 2], candidate: usize) -> Seed {
@@ -262,7 +312,8 @@ impl Sampler<2> for Poisson<'_> {
         cx: &mut Context<'_>,
         out: &mut Vec<Site<2>>,
     ) -> Result<(), Error> {
-        cx.with_scratch(|scratch, cx| self.sites_among(area, &[], scratch, cx, out))
+        let mut keep = |winners: &[Winner]| out.extend(winners.iter().map(|&(site, _)| site));
+        cx.with_scratch(|scratch, cx| self.winners(area, None, &[], scratch, cx, &mut keep))
     }
 }
 

@@ -14,6 +14,13 @@ const MAX_CELL_INDEX: f64 = 1e11;
 /// Distances are kept this much over what is asked, which is more than any rounding of a position.
 pub(crate) const SLACK: f64 = 1.0001;
 
+/// The independent uses of a site's seed.
+pub(crate) enum Draw {
+    Keep,
+    Compete,
+    Pose,
+}
+
 /// A fixed scatter of sites, which can be asked for a piece at a time.
 pub trait Sampler<const D: usize>: Send + Sync {
     /// Appends the sites in the half-open `area`. Splitting the area yields the same set, though
@@ -67,6 +74,11 @@ impl<const D: usize> Site<D> {
     /// A site of kind 0.
     pub fn new(position: impl Into<[f64; D]>, seed: Seed) -> Self {
         Self { position: position.into(), seed, kind: 0 }
+    }
+
+    /// Whether it is among the `share` of sites that a thinning keeps. NaN keeps none.
+    pub(crate) fn survives(&self, share: f32) -> bool {
+        share >= 1.0 || self.seed.indexed(Draw::Keep as u64).stream().fraction() < f64::from(share)
     }
 }
 

@@ -63,10 +63,7 @@ impl<'a> GridSurface<'a> {
 
 impl Surface for GridSurface<'_> {
     fn project(&self, position: [f64; 2]) -> Option<Hit> {
-        let (cells, spacing) = (self.region.size().map(|side| side - 1), self.region.spacing());
-        let at = self.region.locate(position).filter(|_| !cells.contains(&0))?;
-        let [x, z] = [0, 1].map(|a| (at[a] as usize).min(cells[a] - 1));
-        let (u, v) = (at[0] - x as f64, at[1] - z as f64);
+        let (([x, z], [u, v]), spacing) = (self.region.cell_at(position)?, self.region.spacing());
         let height = |right: usize, down: usize| f64::from(self.heights[[x + right, z + down]]);
         let (east, south) = if u >= v {
             (height(1, 0) - height(0, 0), height(1, 1) - height(1, 0))

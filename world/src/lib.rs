@@ -17,7 +17,9 @@
 //! # Ok::<(), cuesta::Error>(())
 //! ```
 //!
-//! The other crates are re-exported as [`noise`], [`heightfield`], [`mesh`] and [`scatter`], and
+//! [`World::chunk`] gives a game biomes, colours, a mesh and plants as well.
+//!
+//! The other crates are re-exported as [`noise`], [`heightfield`], [`biome`], [`mesh`] and [`scatter`], and
 //! each is useful alone.
 //!
 //! # Features
@@ -37,14 +39,29 @@
 extern crate alloc;
 
 #[cfg(feature = "serde")]
+mod builder;
+#[cfg(feature = "serde")]
+mod chunk;
+#[cfg(feature = "serde")]
 mod compile;
+#[cfg(feature = "serde")]
+mod cover;
+#[cfg(feature = "serde")]
+mod kind;
+#[cfg(feature = "serde")]
+mod maps;
+#[cfg(feature = "serde")]
+mod plants;
 #[cfg(feature = "toml")]
 mod presets;
 #[cfg(feature = "serde")]
 mod recipe;
 #[cfg(feature = "serde")]
+mod stand_in;
+#[cfg(feature = "serde")]
 mod world;
 
+pub use cuesta_biome as biome;
 pub use cuesta_heightfield as heightfield;
 pub use cuesta_mesh as mesh;
 pub use cuesta_noise_core as noise;
@@ -53,6 +70,13 @@ pub use cuesta_scatter as scatter;
 #[cfg(feature = "toml")]
 pub use presets::Preset;
 #[cfg(feature = "serde")]
-pub use recipe::{Draft, Recipe};
-#[cfg(feature = "serde")]
-pub use world::{World, WorldBuilder};
+pub use {
+    builder::WorldBuilder,
+    chunk::{Chunk, ChunkParams},
+    cover::Biome,
+    kind::Kind,
+    maps::Maps,
+    recipe::{Draft, Recipe},
+    stand_in::StandIn,
+    world::World,
+};

@@ -17,11 +17,18 @@ pub struct Preset {
     text: &'static str,
 }
 
-const PRESETS: &[Preset] = &[Preset {
-    name: "highlands",
-    summary: "Endless mountain ranges, moors and lochs, from noise alone",
-    text: include_str!("../presets/highlands.toml"),
-}];
+macro_rules! presets {
+    ($($name:literal: $summary:literal,)*) => {
+        &[$(Preset { name: $name, summary: $summary, text: include_str!(concat!("../presets/", $name, ".toml")) }),*]
+    };
+}
+
+const PRESETS: &[Preset] = presets! {
+    "highlands": "Endless mountain ranges, moors and lochs, from noise alone",
+    "forest": "Endless biomes, from desert to snow, with oaks, palms, poplars and firs",
+    "meadow": "Rolling pasture with grass, flowers, bushes and trees, chosen by weight",
+    "lakes": "Blue-green mountains, stony lowlands, algae and moving water",
+};
 
 impl Preset {
     /// Every preset.

@@ -1,13 +1,13 @@
-//! A recipe, built and ready to give heights.
+//! A recipe, built and ready to be asked about any place.
 
-use crate::compile::{Shared, Supplied, check_time, compile};
-use crate::heightfield::{Context, GridMut, Heightmap, Region, measure};
+use crate::compile::Compiled;
+use crate::cover::{Samples, Wanted};
+use crate::heightfield::{Context, GridMut, GridRef, Region, measure};
 use crate::noise::{Batch, Interval, NoiseFn};
-use crate::recipe::unknown;
-use crate::{Error, Recipe};
-use alloc::collections::BTreeMap;
-use alloc::string::String;
+use crate::scatter::{Aabb, Instance, Surface};
+use crate::{Biome, Error, ErrorKind, Kind, Maps, Recipe, WorldBuilder};
 use alloc::sync::Arc;
+use alloc::vec::Vec;
 use core::fmt;
 use core::ops::Deref;
 use core::sync::atomic::{AtomicUsize, Ordering};
@@ -25,12 +25,8 @@ const SMALL: usize = 1 << 17;
 /// See the [crate's example](crate), and [`WorldBuilder`] for a recipe that takes inputs.
 #[derive(Clone)]
 pub struct World {
-    height: Shared,
-    layers: Arc<BTreeMap<String, Shared>>,
-    range: Interval,
-    sea_level: Option<f32>,
-    region: Region,
-    footprint: f64,
+    pub(crate) parts: Arc<Compiled>,
+    pub(crate) footprint: f64,
 }
 
 impl World {
@@ -45,7 +41,7 @@ impl World {
 
     /// Starts a world that has inputs, or another time than its recipe's.
     pub fn builder(recipe: &Recipe) -> WorldBuilder<'_> {
-        WorldBuilder { recipe, time: recipe.spec.time, inputs: BTreeMap::new() }
+        WorldBuilder::new(recipe)
     }
 
     /// This world as seen with samples `footprint` metres apart: octaves too fine to show are faded
@@ -63,7 +59,7 @@ impl World {
             self.heights_at(&[position.into()], &mut height);
             return height[0];
         }
-        self.height.sample(position.into())
+        self.parts.height.sample(position.into())
     }
 
     /// The height at each of many positions, several times faster than one by one.
@@ -72,7 +68,7 @@ impl World {
     ///
     /// If the two slices differ in length.
     pub fn heights_at(&self, positions: &[[f64; 2]], out: &mut [f32]) {
-        self.height.fill(Batch::points(positions).with_footprint(self.footprint), out);
+        self.parts.height.fill(Batch::points(positions).with_footprint(self.footprint), out);
     }
 
     /// The height at each sample of `region`. With the `rayon` feature, a large region is spread
@@ -97,7 +93,7 @@ impl World {
         let (cx, done) = (&*cx, AtomicUsize::new(0));
         let fill = |(index, mut band): (usize, GridMut<'_>)| {
             let part = region.window([0, index * BAND], band.size())?;
-            part.fill(&self.height, self.footprint, band.view_mut());
+            part.fill(&self.parts.height, self.footprint, band.view_mut());
             check_finite(part, &band)?;
             let rows = band.size()[1];
             cx.report((done.fetch_add(rows, Ordering::Relaxed) + rows) as f32 / height as f32)
@@ -107,30 +103,117 @@ impl World {
         }
         let bands = out.bands(BAND).enumerate();
         #[cfg(feature = "rayon")]
-        let bands = bands.collect::<alloc::vec::Vec<_>>().into_par_iter();
+        let bands = bands.collect::<Vec<_>>().into_par_iter();
         { bands }.try_for_each(fill)
+    }
+
+    /// The heights of `region` and a margin of one sample, kept in `room`.
+    pub(crate) fn padded_heights<'a>(
+        &self,
+        region: Region,
+        room: &'a mut Vec<f32>,
+        cx: &mut Context<'_>,
+    ) -> Result<GridRef<'a>, Error> {
+        let padded = region.padded(1)?;
+        let len = padded.size()[0] * padded.size()[1];
+        room.try_reserve(len.saturating_sub(room.len())).map_err(|_| {
+            Error::new(
+                ErrorKind::Limit,
+                "size",
+                format_args!("{:?}", region.size()),
+                "one that fits in memory",
+            )
+        })?;
+        room.resize(len, 0.0);
+        self.heights(padded, GridMut::new(room, padded.size())?, cx)?;
+        GridRef::new(room, padded.size())
+    }
+
+    /// Replaces `maps` with those of `region`, given its `heights`: the world's own, or ones that a
+    /// game has changed. With a margin of one sample, pieces made apart agree on their edges.
+    ///
+    /// # Errors
+    ///
+    /// If `heights` is not the region's size, with or without a margin.
+    pub fn maps(
+        &self,
+        region: Region,
+        heights: GridRef<'_>,
+        maps: &mut Maps,
+        cx: &mut Context<'_>,
+    ) -> Result<(), Error> {
+        self.parts.cover.survey(
+            Samples { region, footprint: self.footprint },
+            heights,
+            Wanted::Everything,
+            maps,
+            cx,
+        )
+    }
+
+    /// Appends the plants whose feet are in the half-open `area`. An instance's `class` is its place
+    /// among the [kinds](World::kinds).
+    ///
+    /// Only `y` depends on `ground`, and where that misses, `y` is on the scatter's own lattice. All
+    /// else is the same however the world is cut up, at any spacing and footprint.
+    ///
+    /// # Errors
+    ///
+    /// As for [`World::check_area`] and [`World::heights`]. `out` is then as it was.
+    pub fn instances(
+        &self,
+        area: Aabb<2>,
+        ground: &dyn Surface,
+        cx: &mut Context<'_>,
+        out: &mut Vec<Instance>,
+    ) -> Result<(), Error> {
+        let first = out.len();
+        self.parts.plants.place(self, area, cx, out).inspect_err(|_| out.truncate(first))?;
+        for Instance { position: [x, y, z], .. } in &mut out[first..] {
+            *y = ground.project([*x, *z]).map_or(*y, |hit| hit.height.into());
+        }
+        Ok(())
+    }
+
+    /// Checks that `area` is small enough to be planted at once.
+    ///
+    /// # Errors
+    ///
+    /// If it has room for over 1e8 plants, or holds over 1e9 samples of the scatter's lattice.
+    pub fn check_area(&self, area: Aabb<2>) -> Result<(), Error> {
+        self.parts.plants.check_area(area)
+    }
+
+    /// The biomes, in the order that the recipe's rows and rules first name them.
+    pub fn biomes(&self) -> &[Biome] {
+        &self.parts.cover.biomes
+    }
+
+    /// The kinds of plant, in the order of their names. It is empty if the recipe scatters nothing.
+    pub fn kinds(&self) -> &[Kind] {
+        &self.parts.plants.kinds
     }
 
     /// One of the recipe's named layers, to use as any other noise.
     pub fn layer(&self, name: &str) -> Option<&dyn NoiseFn<2>> {
-        self.layers.get(name).map(Deref::deref)
+        self.parts.layers.get(name).map(Deref::deref)
     }
 
     /// The range that the recipe declares. Normalise by it, and pieces made apart agree. Heights are
     /// not clipped to it.
     pub fn height_range(&self) -> Interval {
-        self.range
+        self.parts.range
     }
 
     /// The height of the water, if the world has any.
     pub fn sea_level(&self) -> Option<f32> {
-        self.sea_level
+        self.parts.sea_level
     }
 
     /// The part of the world that the recipe shows by default. Where it leaves that open, the region
     /// covers the first heightmap that it uses.
     pub fn region(&self) -> Region {
-        self.region
+        self.parts.region
     }
 }
 
@@ -150,82 +233,6 @@ fn check_finite(region: Region, heights: &GridMut<'_>) -> Result<(), Error> {
 
 impl fmt::Debug for World {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("World").field("layers", &self.layers.keys()).finish_non_exhaustive()
-    }
-}
-
-/// Gives a recipe its inputs: the program's own noises and heightmaps, by name.
-///
-/// ```
-/// use cuesta::noise::from_fn;
-/// use cuesta::{Recipe, World};
-///
-/// let text = r#"
-///     version = 1
-///     terrain = { height = "ground", range = [-20, 520] }
-///     layers.volcano = { kind = "input" }
-///     layers.rubble = { kind = "perlin", wavelength = 90, octaves = 4, amplitude = 20 }
-///     layers.ground = { kind = "add", inputs = ["volcano", "rubble"] }
-/// "#;
-/// let cone = from_fn(|[x, z]| 500.0 / (1.0 + (x * x + z * z) as f32 / 1e6));
-/// let recipe = Recipe::from_toml("volcano.toml", text)?;
-/// let world = World::builder(&recipe).noise("volcano", cone).build()?;
-/// assert!(world.height_at([0.0, 0.0]) >= 480.0);
-/// # Ok::<(), cuesta::Error>(())
-/// ```
-#[must_use]
-pub struct WorldBuilder<'a> {
-    recipe: &'a Recipe,
-    time: f64,
-    inputs: BTreeMap<String, Supplied>,
-}
-
-impl WorldBuilder<'_> {
-    /// Gives the input `name` any noise. The layer's `filter`, `edge` and `spacing` do not apply.
-    pub fn noise(mut self, name: &str, noise: impl NoiseFn<2> + 'static) -> Self {
-        self.inputs.insert(name.into(), Supplied::Noise(Arc::new(noise)));
-        self
-    }
-
-    /// Gives the input `name` a copy of a heightmap, with the `filter` and `edge` of its layer. To
-    /// keep the heightmap's own, and its storage, pass it to [`WorldBuilder::noise`].
-    pub fn heightmap<S: Deref<Target = [f32]>>(mut self, name: &str, map: &Heightmap<S>) -> Self {
-        let heights = map.heights().rows().flatten().copied().collect();
-        self.inputs.insert(name.into(), Supplied::Heightmap(heights, map.region()));
-        self
-    }
-
-    /// Sets the time in seconds, for layers that have a `speed`.
-    pub fn time(self, time: f64) -> Self {
-        Self { time, ..self }
-    }
-
-    /// Builds the world.
-    ///
-    /// # Errors
-    ///
-    /// If an input is missing or is not one of the recipe's, or the time is beyond ±1e12.
-    pub fn build(self) -> Result<World, Error> {
-        let (Recipe { spec, draft }, wanted) = (self.recipe, self.recipe.inputs());
-        if let Some(stray) = self.inputs.keys().find(|name| !wanted.contains(&name.as_str())) {
-            return Err(unknown("input", stray, wanted));
-        }
-        let time = check_time(self.time)?;
-        let compiled = compile(spec, time, &|name| self.inputs.get(name).cloned())
-            .map_err(|error| draft.locate(error))?;
-        Ok(World {
-            height: compiled.height,
-            layers: Arc::new(compiled.layers),
-            range: Interval::new(spec.terrain.range[0], spec.terrain.range[1]),
-            sea_level: spec.terrain.sea_level,
-            region: compiled.region,
-            footprint: 0.0,
-        })
-    }
-}
-
-impl fmt::Debug for WorldBuilder<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("WorldBuilder").field("inputs", &self.inputs.keys()).finish_non_exhaustive()
+        f.debug_struct("World").field("layers", &self.parts.layers.keys()).finish_non_exhaustive()
     }
 }

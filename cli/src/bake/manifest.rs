@@ -1,5 +1,6 @@
 //! `manifest.json`: what a bake made, and all that is needed to make it again.
 
+use cuesta::biome::to_srgb;
 use cuesta::noise::Interval;
 use cuesta::{Draft, Recipe, World};
 use miette::{IntoDiagnostic, Result, bail};
@@ -20,6 +21,8 @@ pub(crate) struct Manifest<R> {
     height_range: [f32; 2],
     measured_range: [f32; 2],
     sea_level: Option<f32>,
+    biomes: Vec<Legend>,
+    kinds: Vec<Legend>,
     pub(super) fade: bool,
     inputs: BTreeMap<String, String>,
     files: Vec<String>,
@@ -33,6 +36,13 @@ struct Lattice {
     spacing: [f64; 2],
 }
 
+/// A biome or a kind of plant, and the sRGB bytes that stand for it in a picture.
+#[derive(Serialize, Deserialize)]
+struct Legend {
+    name: String,
+    colour: [u8; 3],
+}
+
 impl<'a> Manifest<&'a Recipe> {
     pub(super) fn new(
         recipe: &'a Recipe,
@@ -43,6 +53,7 @@ impl<'a> Manifest<&'a Recipe> {
         files: &[&str],
     ) -> Self {
         let region = world.region();
+        let legend = |name: &str, colour| Legend { name: name.into(), colour: to_srgb(colour) };
         Self {
             version: VERSION,
             generator: concat!("cuesta ", env!("CARGO_PKG_VERSION")).into(),
@@ -54,6 +65,12 @@ impl<'a> Manifest<&'a Recipe> {
             height_range: [world.height_range().min(), world.height_range().max()],
             measured_range: [measured.min(), measured.max()],
             sea_level: world.sea_level(),
+            biomes: world
+                .biomes()
+                .iter()
+                .map(|biome| legend(biome.name(), biome.colour()))
+                .collect(),
+            kinds: world.kinds().iter().map(|kind| legend(kind.name(), kind.colour())).collect(),
             fade,
             inputs: inputs
                 .iter()

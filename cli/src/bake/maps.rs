@@ -1,13 +1,19 @@
 //! The maps that a bake can write.
 
 use super::Staging;
-use crate::ground::{Derive, Ground};
+use crate::ground::{Band, Derive, Ground, pixel};
 use crate::preview;
 use clap::ValueEnum;
-use cuesta::Error;
+use cuesta::biome::to_srgb;
 use cuesta::heightfield::{Context, Grid, curvature, normals, slope};
+use cuesta::{Error, Maps, World};
 use cuesta_formats::{write_png, write_tiff};
 use miette::{IntoDiagnostic, Result};
+
+/// The temperature, either side of freezing, at which a picture is wholly blue or red.
+const EXTREME_CELSIUS: f32 = 35.0;
+/// The precipitation at which a picture is white.
+const WETTEST_MM: f32 = 5000.0;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, ValueEnum)]
 pub(crate) enum Map {
@@ -21,6 +27,20 @@ pub(crate) enum Map {
     Slope,
     /// curvature.png: ridges light, hollows dark
     Curvature,
+    /// moisture.png: black is 0, white is 1
+    Moisture,
+    /// temperature.png: blue at -35 °C, white at 0, red at 35
+    Temperature,
+    /// precipitation.png: black is none, white is 5,000 mm a year
+    Precipitation,
+    /// biome.png: the heaviest biome, in the colours that the manifest lists
+    #[value(alias = "biomes")]
+    Biome,
+    /// colour.png: the ground's colours, unlit
+    #[value(alias = "color")]
+    Colour,
+    /// vegetation.png: a pixel for each plant, on black
+    Vegetation,
 }
 
 impl Map {
@@ -31,6 +51,12 @@ impl Map {
             Self::Normal => "normal.png",
             Self::Slope => "slope.png",
             Self::Curvature => "curvature.png",
+            Self::Moisture => "moisture.png",
+            Self::Temperature => "temperature.png",
+            Self::Precipitation => "precipitation.png",
+            Self::Biome => "biome.png",
+            Self::Colour => "colour.png",
+            Self::Vegetation => "vegetation.png",
         }
     }
 
@@ -58,6 +84,21 @@ impl Map {
             Self::Curvature => draw_derived(ground, cx, curvature, |per_metre| {
                 [0.5 + per_metre * region.spacing()[0] as f32; 3]
             }),
+            Self::Moisture => draw_cover(ground, cx, |maps, at| pixel([maps.moisture()[at]; 3])),
+            Self::Temperature => draw_cover(ground, cx, |maps, at| {
+                let warmth = maps.temperatures()[at] / EXTREME_CELSIUS;
+                pixel([1.0 + warmth, 1.0 - warmth.abs(), 1.0 - warmth])
+            }),
+            Self::Precipitation => {
+                draw_cover(ground, cx, |maps, at| pixel([maps.precipitation()[at] / WETTEST_MM; 3]))
+            }
+            Self::Biome => {
+                let legend: Vec<_> =
+                    ground.world.biomes().iter().map(|biome| to_srgb(biome.colour())).collect();
+                draw_cover(ground, cx, |maps, at| legend[maps.biome(at)])
+            }
+            Self::Colour => draw_cover(ground, cx, |maps, at| to_srgb(maps.colours()[at])),
+            Self::Vegetation => ground.draw(cx, |band| Ok(dots(ground.world, band))),
         };
         let picture = picture.into_diagnostic()?;
         staging.write(self.file_name(), |writer| write_png(writer, picture.view()))
@@ -70,5 +111,35 @@ fn draw_derived<T: Clone + Default>(
     derive: Derive<T>,
     colour: impl Fn(T) -> [f32; 3] + Sync,
 ) -> Result<Grid<[u8; 3]>, Error> {
-    ground.draw(cx, |band| Ok(band.derive(derive)?.into_iter().map(&colour).collect()))
+    ground.draw(cx, |band| Ok(band.derive(derive)?.into_iter().map(&colour).map(pixel).collect()))
+}
+
+fn draw_cover(
+    ground: &Ground<'_>,
+    cx: &Context<'_>,
+    colour: impl Fn(&Maps, usize) -> [u8; 3] + Sync,
+) -> Result<Grid<[u8; 3]>, Error> {
+    ground.draw(cx, |band| {
+        let maps = band.maps()?;
+        Ok((0..maps.heights().len()).map(|sample| colour(&maps, sample)).collect())
+    })
+}
+
+/// The sample nearest each plant, in its kind's colour.
+fn dots(world: &World, band: &Band<'_>) -> Vec<[u8; 3]> {
+    let (region, [width, height]) = (band.region, band.region.size());
+    let colours: Vec<_> = world.kinds().iter().map(|kind| to_srgb(kind.colour())).collect();
+    let mut pixels = vec![[0; 3]; width * height];
+    for instance in band.instances(region.spacing()[1]) {
+        let nearest = |a: usize| {
+            (instance.position[2 * a] / region.spacing()[a]).round() as i64 - region.origin()[a]
+        };
+        if let (Ok(x), Ok(z)) = (usize::try_from(nearest(0)), usize::try_from(nearest(1)))
+            && x < width
+            && z < height
+        {
+            pixels[z * width + x] = colours[instance.class];
+        }
+    }
+    pixels
 }

@@ -1,5 +1,7 @@
 //! `cuesta bake`: a recipe in, a folder of maps out.
 
+mod gltf;
+mod instances;
 mod manifest;
 mod maps;
 mod progress;
@@ -13,10 +15,12 @@ use crate::args::BakeArgs;
 use crate::ground::Ground;
 use crate::source::Source;
 use crate::{inputs, warn};
+use clap::ValueEnum;
 use cuesta::World;
 use cuesta::heightfield::{Grid, Region, measure};
 use cuesta::noise::Interval;
-use miette::{IntoDiagnostic, Result, bail};
+use cuesta::scatter::Aabb;
+use miette::{IntoDiagnostic, Result, bail, miette};
 use progress::Progress;
 use std::fmt::Write;
 
@@ -24,6 +28,48 @@ use std::fmt::Write;
 const MAX_SIDE: usize = 16_385;
 /// A strip may be longer than a square map is wide.
 const MAX_LENGTH: usize = 1 << 20;
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub(crate) enum Target {
+    /// terrain.glb: the coloured mesh, with a stand-in for each plant
+    #[value(alias = "glb")]
+    Gltf,
+}
+
+/// What a bake is to write.
+struct Plan {
+    maps: Vec<Map>,
+    plants: bool,
+    target: Option<Target>,
+}
+
+impl Plan {
+    /// Refuses what could only fail later, after the slow work.
+    fn new(args: &BakeArgs, world: &World) -> Result<Self> {
+        let mut maps = args.maps.clone();
+        maps.sort();
+        maps.dedup();
+        let plants = !args.no_plants && !world.kinds().is_empty();
+        if plants {
+            let help = "bake a smaller region, or leave the plants out with --no-plants";
+            world
+                .check_area(Aabb::spanned_by(world.region()))
+                .map_err(|error| miette!(help = help, "{error}"))?;
+        }
+        if args.target == Some(Target::Gltf) {
+            gltf::check_size(world.region())?;
+        }
+        Ok(Self { maps, plants, target: args.target })
+    }
+
+    fn files(&self) -> Vec<&'static str> {
+        let others = [
+            self.plants.then_some(instances::FILE_NAME),
+            self.target.map(|Target::Gltf| gltf::FILE_NAME),
+        ];
+        self.maps.iter().map(|map| map.file_name()).chain(others.into_iter().flatten()).collect()
+    }
+}
 
 pub(crate) fn run(args: &BakeArgs) -> Result<String> {
     let source = Source::open(&args.source.recipe)?;
@@ -40,10 +86,8 @@ pub(crate) fn run(args: &BakeArgs) -> Result<String> {
         south
     });
 
-    let mut maps = args.maps.clone();
-    maps.sort();
-    maps.dedup();
-    let files: Vec<&str> = maps.iter().map(|map| map.file_name()).collect();
+    let plan = Plan::new(args, &world)?;
+    let files = plan.files();
     check_inputs_survive(args, &files)?;
 
     let progress = Progress::new();
@@ -52,7 +96,7 @@ pub(crate) fn run(args: &BakeArgs) -> Result<String> {
     let (measured, outside) = threads
         .build()
         .into_diagnostic()?
-        .install(|| write_maps(&world, &maps, &progress, &mut staging))?;
+        .install(|| write_files(&world, &plan, &progress, &mut staging))?;
     let manifest = Manifest::new(&recipe, &world, measured, fade, &args.source.inputs, &files);
     staging.write(manifest::FILE_NAME, |writer| manifest.write(writer))?;
     progress.finish()?;
@@ -74,9 +118,9 @@ pub(crate) fn run(args: &BakeArgs) -> Result<String> {
 }
 
 /// Gives the range of the heights, and how many lie outside the recipe's.
-fn write_maps(
+fn write_files(
     world: &World,
-    maps: &[Map],
+    plan: &Plan,
     progress: &Progress,
     staging: &mut Staging,
 ) -> Result<(Interval, usize)> {
@@ -85,9 +129,20 @@ fn write_maps(
     let mut heights = Grid::filled(padded.size(), 0.0).into_diagnostic()?;
     progress
         .step("heights", |cx| world.heights(padded, heights.view_mut(), cx).into_diagnostic())?;
-    let ground = Ground { world, padded: heights.view() };
-    for map in maps {
+    let mut instances = Vec::new();
+    if plan.plants {
+        progress.step(instances::FILE_NAME, |cx| {
+            instances = instances::place(world, heights.view(), cx).into_diagnostic()?;
+            staging
+                .write(instances::FILE_NAME, |writer| instances::write(world, &instances, writer))
+        })?;
+    }
+    let ground = Ground { world, padded: heights.view(), instances: &instances };
+    for map in &plan.maps {
         progress.step(map.file_name(), |cx| map.write(&ground, staging, cx))?;
+    }
+    if plan.target == Some(Target::Gltf) {
+        progress.step(gltf::FILE_NAME, |cx| gltf::write(&ground, staging, cx))?;
     }
     let heights = ground.heights().into_diagnostic()?;
     let outside =

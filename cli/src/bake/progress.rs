@@ -30,7 +30,7 @@ impl Progress {
                 std::process::exit(INTERRUPTED_STATUS);
             }
         });
-        let style = ProgressStyle::with_template("{msg:14} [{bar:40}] {percent:>3}%  {elapsed}");
+        let style = ProgressStyle::with_template("{msg:18} [{bar:40}] {percent:>3}%  {elapsed}");
         let bar = ProgressBar::with_draw_target(Some(TICKS), ProgressDrawTarget::hidden())
             .with_style(
                 style.unwrap_or_else(|_| ProgressStyle::default_bar()).progress_chars("=> "),

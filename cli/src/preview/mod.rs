@@ -1,50 +1,59 @@
-//! `preview.png`: the ground from above, coloured by height and slope, under a low north-west sun.
+//! `preview.png`: the ground, water and plants from above, under a low north-west sun.
 
+mod canopy;
 mod horizon;
 mod palette;
 
 use crate::ground::{Band, Ground};
-use cuesta::heightfield::{Context, Grid, GridRef, curvature, normals};
-use cuesta::noise::{FractalParams, NoiseFn, Perlin};
-use cuesta::{Error, Seed, World};
+use canopy::{Canopy, Leaf};
+use cuesta::biome::to_srgb;
+use cuesta::heightfield::{Context, Grid, GridRef, normals};
+use cuesta::{Error, World};
 use horizon::Exposure;
-use palette::{Colour, Spot, mix};
+use palette::{Colour, mix, ramp};
 
 const SUNLIGHT: Colour = [1.0, 0.92, 0.78];
 const SKYLIGHT: Colour = [0.34, 0.42, 0.55];
 /// What the sun gives level ground, however high it stands.
 const LEVEL_SUNLIGHT: f32 = 0.72;
 /// The sun stands lower over gentler ground, so that any relief shows. These bound its slope.
+/// Among plants it stands at its highest, or their shadows would hide the ground.
 const SUN_SLOPES: [f32; 2] = [0.06, 0.7];
-
-/// The size of the largest patches of damp and dry ground.
-const PATCH_SAMPLES: f64 = 96.0;
+/// Plants are drawn with this many points along the side of a pixel.
+const SPLIT: usize = 2;
 
 pub(crate) fn draw(ground: &Ground<'_>, cx: &mut Context<'_>) -> Result<Grid<[u8; 3]>, Error> {
     let (world, heights) = (ground.world, ground.heights()?);
     let spacing = world.region().spacing();
-    let sun_slope = sun_slope(heights, spacing[0]);
+    let sun_slope =
+        if ground.instances.is_empty() { sun_slope(heights, spacing[0]) } else { SUN_SLOPES[1] };
+    let canopy = Canopy::new(world, ground.instances);
     let exposure = cx.stage(0.0..0.6, |cx| {
-        Exposure::new(surface(world, heights)?.view(), spacing, sun_slope, cx)
+        Exposure::new(surface(ground, &canopy)?.view(), spacing, sun_slope, cx)
     })?;
 
     // Towards the sun, which shines along the grid's diagonal.
     let across = libm::hypot(spacing[0], spacing[1]);
     let sun = [(-spacing[0] / across) as f32, sun_slope, (-spacing[1] / across) as f32];
-    let mottle = FractalParams::default().octaves(6).persistence(0.7);
-    let mottle =
-        mottle.build(Perlin::new(Seed::default(), spacing[0] * PATCH_SAMPLES)?)?.scale(2.2);
-    let painter = Painter { world, heights, exposure, sun, mottle: &mottle };
+    let painter = Painter { world, canopy, exposure, sun };
     cx.stage(0.6..1.0, |cx| ground.draw(cx, |band| painter.paint(band)))
 }
 
-/// The heights with the water's surface in place of its bed, since that is where shadows fall.
-fn surface(world: &World, heights: GridRef<'_>) -> Result<Grid, Error> {
-    let mut surface = Grid::filled(heights.size(), world.sea_level().unwrap_or(f32::MIN))?;
-    for (top, &height) in surface.rows_mut().flatten().zip(heights.rows().flatten()) {
-        *top = if height > *top { height } else { *top };
-    }
-    Ok(surface)
+/// The top of the ground, the water or the plants, since that is where shadows fall.
+fn surface(ground: &Ground<'_>, canopy: &Canopy) -> Result<Grid, Error> {
+    let (region, sea_level) = (ground.world.region(), ground.world.sea_level().unwrap_or(f32::MIN));
+    let mut tops = Grid::filled(region.size(), sea_level)?.into_inner();
+    let mut raise = |sample: usize, height: f32| {
+        tops[sample] = if height > tops[sample] { height } else { tops[sample] }
+    };
+    ground
+        .heights()?
+        .rows()
+        .flatten()
+        .enumerate()
+        .for_each(|(sample, &height)| raise(sample, height));
+    canopy.each_leaf(ground.instances, region, 1, |sample, leaf| raise(sample, leaf.height));
+    Grid::new(tops, region.size())
 }
 
 /// A little steeper than most of the ground, so that only the bolder slopes cast shadows.
@@ -58,47 +67,75 @@ fn sun_slope(heights: GridRef<'_>, spacing: f64) -> f32 {
 
 struct Painter<'a> {
     world: &'a World,
-    heights: GridRef<'a>,
+    canopy: Canopy,
     exposure: Exposure,
     /// Towards the sun, with a level part of length one.
     sun: [f32; 3],
-    mottle: &'a dyn NoiseFn<2>,
 }
 
 impl Painter<'_> {
-    fn paint(&self, band: &Band<'_>) -> Result<Vec<Colour>, Error> {
-        let region = self.world.region().window([0, band.first_row], band.size)?;
-        let (normals, curvatures) = (band.derive(normals)?, band.derive(curvature)?);
-        let mut mottles = Grid::filled(band.size, 0.0)?;
-        region.fill(self.mottle, 0.0, mottles.view_mut());
-        let mottles = mottles.into_inner();
-
-        let (range, sea_level) = (self.world.height_range(), self.world.sea_level());
-        let shore = sea_level.filter(|&level| level < range.max()).unwrap_or(range.min());
-        let heights = self.heights.window([0, band.first_row], band.size)?;
-        let colours = heights.rows().flatten().enumerate().map(|(index, &height)| {
-            let (normal, light) =
-                (normals[index], self.exposure.at(band.first_row * band.size[0] + index));
-            let steepness = (normal[0] * normal[0] + normal[2] * normal[2]).sqrt() / normal[1];
-            let bend = curvatures[index] * region.spacing()[0] as f32;
-            let spot = Spot {
-                altitude: (height - shore) / (range.max() - shore),
-                steepness,
-                crest: bend / (bend.abs() + 0.25),
-                mottle: mottles[index],
-            };
-            let mut colour = self.lit(palette::land(&spot, sea_level.is_some()), normal, light);
-            if let Some(depth) = sea_level.map(|level| level - height) {
-                // The shore crosses some pixels, and each gets its share of water.
-                let half_step = 0.5 * steepness * region.spacing()[0] as f32 + 1e-6;
-                let water = palette::water(depth.abs() / (range.max() - range.min()));
-                let water =
-                    self.lit(water, [0.0, 1.0, 0.0], (0.45 + 0.55 * light.0, 0.5 + 0.5 * light.1));
-                colour = mix(colour, water, palette::ramp(depth, -half_step, half_step));
-            }
-            colour.map(develop)
+    fn paint(&self, band: &Band<'_>) -> Result<Vec<[u8; 3]>, Error> {
+        let (maps, normals, width) = (band.maps()?, band.derive(normals)?, band.region.size()[0]);
+        let leaves = self.leaves(band);
+        let pixels = normals.iter().enumerate().map(|(sample, &normal)| {
+            let light = self.exposure.at(band.first_row * width + sample);
+            let ground = self.flooded(
+                self.lit(maps.colours()[sample], normal, light),
+                maps.heights()[sample],
+                normal,
+                light,
+            );
+            let corner = (sample / width * SPLIT * width + sample % width) * SPLIT;
+            let points = (0..SPLIT * SPLIT)
+                .map(|point| corner + point / SPLIT * SPLIT * width + point % SPLIT);
+            let colour =
+                points.filter_map(|point| *leaves.get(point)?).fold(ground, |colour, leaf| {
+                    // Light comes through leaves, so a crown is lit more evenly than its faces would be.
+                    let lit = self.lit(
+                        leaf.colour,
+                        mix(leaf.normal, [0.0, 1.0, 0.0], 0.45),
+                        (0.35 + 0.65 * light.0, light.1),
+                    );
+                    [0, 1, 2].map(|channel| {
+                        colour[channel] + (lit[channel] - ground[channel]) / (SPLIT * SPLIT) as f32
+                    })
+                });
+            to_srgb(colour.map(develop))
         });
-        Ok(colours.collect())
+        Ok(pixels.collect())
+    }
+
+    /// The highest leaf over each point of the band. It is empty if there are no plants.
+    fn leaves(&self, band: &Band<'_>) -> Vec<Option<Leaf>> {
+        let (instances, [width, height]) =
+            (band.instances(self.canopy.spread + band.region.spacing()[1]), band.region.size());
+        let mut leaves: Vec<Option<Leaf>> =
+            vec![None; if instances.is_empty() { 0 } else { width * height * SPLIT * SPLIT }];
+        self.canopy.each_leaf(instances, band.region, SPLIT, |point, leaf| {
+            leaves[point] = leaves[point].filter(|other| other.height > leaf.height).or(Some(leaf));
+        });
+        leaves
+    }
+
+    /// The colour of the `ground`, or of any water over it.
+    fn flooded(
+        &self,
+        ground: Colour,
+        height: f32,
+        normal: [f32; 3],
+        (sun, sky): (f32, f32),
+    ) -> Colour {
+        let Some(depth) = self.world.sea_level().map(|level| level - height) else { return ground };
+        let range = self.world.height_range();
+        let water = palette::water(depth.abs() / (range.max() - range.min()));
+        let water = self.lit(water, [0.0, 1.0, 0.0], (0.45 + 0.55 * sun, 0.5 + 0.5 * sky));
+        // The shore crosses some pixels, and each gets its share of water.
+        let steepness = (normal[0] * normal[0] + normal[2] * normal[2]).sqrt() / normal[1];
+        mix(
+            ground,
+            water,
+            ramp(depth, 0.0, steepness * self.world.region().spacing()[0] as f32 + 1e-6),
+        )
     }
 
     fn lit(&self, colour: Colour, normal: [f32; 3], (sun, sky): (f32, f32)) -> Colour {
@@ -113,8 +150,8 @@ impl Painter<'_> {
     }
 }
 
-/// Linear light to a pixel's value, easing the highlights so that sunlit snow keeps its shape.
+/// Eases the highlights, so that sunlit snow keeps its shape.
 fn develop(light: f32) -> f32 {
     let light = light * 1.15;
-    (light / (1.0 + light * light).sqrt()).sqrt()
+    light / (1.0 + light * light).sqrt()
 }

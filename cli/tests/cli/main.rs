@@ -3,6 +3,7 @@
 mod bake;
 mod failures;
 mod inputs;
+mod living;
 mod recipes;
 
 use cuesta::heightfield::Grid;

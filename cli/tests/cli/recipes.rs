@@ -9,12 +9,12 @@ fn every_listed_preset_can_be_written_out_checked_and_baked_alike() {
     for name in listed.lines().map(|line| line.split(' ').next().unwrap()) {
         folder.ok(&format!("init {name} mine/{name}.toml"));
         assert!(folder.ok(&format!("check mine/{name}.toml")).contains("valid"));
-        folder.ok(&format!("bake mine/{name}.toml --out file --size 20"));
+        folder.ok(&format!("bake mine/{name}.toml --out file/{name} --size 20"));
         // The second time, a folder has the preset's name.
         for _ in 0..2 {
             folder.ok(&format!("bake {name} --out {name} --size 20"));
         }
-        assert!(folder.contents("file") == folder.contents(name));
+        assert!(folder.contents(&format!("file/{name}")) == folder.contents(name));
     }
 }
 

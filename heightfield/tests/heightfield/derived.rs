@@ -71,3 +71,16 @@ fn an_uneven_margin_or_a_bad_spacing_is_an_error() -> Result<(), Error> {
     );
     Ok(())
 }
+
+#[test]
+fn slopes_from_level_to_sheer_match_libm() -> Result<(), Error> {
+    for rise in (0..2000)
+        .map(|step| libm::tan(f64::from(step) / 2000.0 * core::f64::consts::FRAC_PI_2) as f32)
+        .chain([1e30])
+    {
+        let mut angles = [0.0; 2];
+        slope(GridRef::new(&[0.0, rise], [2, 1])?, [1.0; 2], GridMut::new(&mut angles, [2, 1])?)?;
+        assert_abs_diff_eq!(angles[0], libm::atanf(rise), epsilon = 3e-7);
+    }
+    Ok(())
+}

@@ -75,3 +75,20 @@ fn regions_past_the_limits_are_refused() {
     }
     assert!(Region::new([1_000_000_000_000, 0], [1, 32_769 * 32_769], 1.0).is_ok());
 }
+
+#[test]
+fn overlapping_regions_agree_on_the_cell_of_a_position() -> Result<(), Error> {
+    let (west, east) =
+        (Region::new([-4000, -3], [4010, 6], 0.3)?, Region::new([-1, -1], [5, 3], 0.3)?);
+    let ((far, share), (near, same)) =
+        (west.cell_at([1e-3, -0.15]).unwrap(), east.cell_at([1e-3, -0.15]).unwrap());
+    assert_eq!((far, near, share, same), ([4000, 2], [1, 0], [1e-3 / 0.3, 0.5], [1e-3 / 0.3, 0.5]));
+    assert_eq!(east.cell_at(east.position([4, 2])).map(|(cell, _)| cell), Some([3, 1]));
+    assert!(
+        [[1.0, 0.0], [f64::NAN, 0.0], [0.0, -1e300]]
+            .iter()
+            .all(|&outside| east.cell_at(outside).is_none())
+    );
+    assert_eq!(Region::new([0, 0], [1, 5], 1.0)?.cell_at([0.0, 0.0]), None);
+    Ok(())
+}

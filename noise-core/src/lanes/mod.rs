@@ -22,6 +22,7 @@ pub(crate) use pointwise::{Binary, Unary, apply, combine};
 pub(crate) use scalar::{Scalar, max, min};
 #[cfg(test)]
 pub(crate) use vector::at_every_level;
+pub use vector::vectorised;
 pub(crate) use vector::{Vector, level, with_lanes};
 
 use core::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Sub};

@@ -25,6 +25,21 @@ macro_rules! with_lanes {
 }
 pub(crate) use with_lanes;
 
+/// Runs `work` as compiled for the widest vector instructions that the processor has, so that plain
+/// loops over slices use them. It changes no value.
+///
+/// Only what is inlined into the closure gains, so mark it and what it calls `#[inline(always)]`.
+///
+/// ```
+/// let mut values = [1.5; 100];
+/// cuesta_noise_core::vectorised(#[inline(always)] || values.iter_mut().for_each(|value| *value *= 2.0));
+/// assert_eq!(values, [3.0; 100]);
+/// ```
+#[inline]
+pub fn vectorised<T>(work: impl FnOnce() -> T) -> T {
+    with_lanes!(_lanes => work())
+}
+
 #[inline]
 pub(crate) fn level() -> Level {
     #[cfg(test)]

@@ -1,5 +1,5 @@
 use crate::{SEED, area, quarters, seeded, sites, tightest};
-use cuesta_heightfield::Context;
+use cuesta_heightfield::{Context, GridMut, Region};
 use cuesta_noise_core::{Error, ErrorKind, NoiseFn, Perlin, Seed, constant, from_fn};
 use cuesta_scatter::*;
 use proptest::prelude::*;
@@ -201,5 +201,37 @@ fn bad_input_is_an_error_or_harmless_and_never_a_hang() -> Result<(), Error> {
             .is_empty()
     );
     assert!(sites(Mixture::new([])?, small).is_empty());
+    Ok(())
+}
+
+#[test]
+fn density_maps_of_overlapping_regions_fit_together_and_keep_their_share() -> Result<(), Error> {
+    // Woods in the west, and half as thick a meadow everywhere.
+    let woods = from_fn(|[x, _]| f32::from(x < 1e7));
+    let mixture = Mixture::new([
+        PoissonParams::default().clearance(0.0).build(SEED, 6.0)?,
+        PoissonParams::default().clearance(0.0).build(SEED.indexed(1), 2.0)?,
+    ])?;
+    let on_own_maps = |part: Aabb<2>| {
+        let first = part.min().map(|metres| ((metres - mixture.reach()) / 3.0).floor() as i64);
+        let size = [0, 1].map(|a| {
+            (((part.max()[a] + mixture.reach()) / 3.0).ceil() as i64 - first[a] + 1) as usize
+        });
+        let (region, mut shares) =
+            (Region::new(first, size, 3.0).unwrap(), vec![0.5; 2 * size[0] * size[1]]);
+        region.fill(&woods, 0.0, GridMut::new(&mut shares[..size[0] * size[1]], size).unwrap());
+        sites(mixture.thinned(&shares, region).unwrap(), part)
+    };
+    let whole = area([1e7 - 200.0, -150.0], [1e7 + 200.0, 50.0]);
+    let mut parts = crate::quarters(whole, [0.49, 0.3]).map(on_own_maps).concat();
+    parts.sort_by_key(|site| site.seed);
+    assert_eq!(parts, on_own_maps(whole));
+
+    let count =
+        |sites: &[Site<2>], kind| sites.iter().filter(|site| site.kind == kind).count() as f64;
+    let full = sites(&mixture, whole);
+    assert!((0..2).all(|kind| (0.47..0.53).contains(&(count(&parts, kind) / count(&full, kind)))));
+    assert!(parts.iter().all(|site| site.kind == 1 || site.position[0] < 1e7 + 3.0));
+    assert!(mixture.thinned(&[1.0; 4], Region::new([0, 0], [2, 2], 1.0)?).is_err());
     Ok(())
 }

@@ -1,9 +1,15 @@
 //! Builds a recipe's layers from the combinators of `noise-core`, behind shared trait objects.
 
+mod cover;
+mod plants;
 mod source;
+mod usual_biomes;
 
+use crate::biome::{Lakes, Response};
+use crate::cover::Cover;
 use crate::heightfield::{Heightmap, Region, Strided};
 use crate::noise::{Curve, FractalKind, FractalParams, Interval, NoiseFn, constant};
+use crate::plants::Plants;
 use crate::recipe::{Fields, Input, Kind, Layer, Spec};
 use crate::{Error, ErrorKind, Seed};
 use alloc::collections::BTreeMap;
@@ -27,7 +33,11 @@ pub(crate) enum Supplied {
 pub(crate) struct Compiled {
     pub(crate) height: Shared,
     pub(crate) layers: BTreeMap<String, Shared>,
+    pub(crate) cover: Cover,
+    pub(crate) plants: Plants,
     pub(crate) region: Region,
+    pub(crate) range: Interval,
+    pub(crate) sea_level: Option<f32>,
 }
 
 pub(crate) fn check_time(seconds: f64) -> Result<f64, Error> {
@@ -39,13 +49,19 @@ pub(crate) fn compile(
     time: f64,
     supplied: &dyn Fn(&str) -> Option<Supplied>,
 ) -> Result<Compiled, Error> {
+    let lakes = cover::lakes(spec)?;
     let mut compiler =
-        Compiler { spec, time, supplied, built: BTreeMap::new(), first_heightmap: None };
-    let height = compiler.input(&spec.terrain.height, "terrain.height", spec.seed)?;
+        Compiler { spec, time, supplied, lakes, built: BTreeMap::new(), first_heightmap: None };
+    let height = compiler.root(&spec.terrain.height, "terrain.height")?;
     let layers =
         spec.layers.keys().map(|name| Ok((name.clone(), compiler.named(name, spec.seed)?)));
     let layers = layers.collect::<Result<_, Error>>()?;
-    Ok(Compiled { height, layers, region: spec.region.resolve(compiler.first_heightmap)? })
+    let cover = compiler.cover()?;
+    let plants = compiler.plants(&cover.biomes)?;
+    let (region, [lowest, highest]) =
+        (spec.region.resolve(compiler.first_heightmap)?, spec.terrain.range);
+    let (range, sea_level) = (Interval::new(lowest, highest), spec.terrain.sea_level);
+    Ok(Compiled { height, layers, cover, plants, region, range, sea_level })
 }
 
 /// Finds every fault that does not depend on the inputs, by standing level ground in for each.
@@ -58,6 +74,7 @@ struct Compiler<'a> {
     spec: &'a Spec,
     time: f64,
     supplied: &'a dyn Fn(&str) -> Option<Supplied>,
+    lakes: Option<Arc<Lakes>>,
     built: BTreeMap<(&'a str, Seed), Shared>,
     first_heightmap: Option<Region>,
 }
@@ -67,6 +84,11 @@ fn share(noise: impl NoiseFn<2> + 'static) -> Shared {
 }
 
 impl<'a> Compiler<'a> {
+    /// The layer that a key outside `layers` names.
+    fn root(&mut self, input: &'a Input, path: &str) -> Result<Shared, Error> {
+        self.input(input, path, self.spec.seed)
+    }
+
     /// `seed` is the world's. A layer derives its own from that and its path, so adding a layer
     /// leaves the others as they were.
     fn input(&mut self, input: &'a Input, path: &str, seed: Seed) -> Result<Shared, Error> {
@@ -164,6 +186,20 @@ impl<'a> Compiler<'a> {
             Kind::Curve { ref keys, interpolation, .. } => {
                 share(input(0).curve(Curve::new(keys, interpolation)?))
             }
+            Kind::Response { ref curves, interpolation, .. } => {
+                let built = curves.iter().enumerate().map(|(index, curve)| {
+                    let built = Curve::new(&curve.keys, interpolation);
+                    Ok((curve.at, built.map_err(|error| error.within(&format!("curves.{index}")))?))
+                });
+                share(Response::new(input(0), input(1), built.collect::<Result<Vec<_>, Error>>()?)?)
+            }
+            Kind::Lakes => self.lakes.clone().ok_or_else(|| {
+                Error::invalid(
+                    "kind",
+                    "lakes",
+                    "a [lakes] table in the recipe too, even an empty one",
+                )
+            })?,
             Kind::Fractal { params, .. } => {
                 check_ridged_source(params, &inputs[0])?;
                 share(params.build(input(0))?)

@@ -18,6 +18,8 @@ const MAX_DEPTH: usize = 32;
 const MAX_NODES: u64 = 10_000;
 /// The same, summed over all layers, which bounds the time to build a world.
 const MAX_TOTAL_NODES: u64 = 200_000;
+/// The octaves and combinators in the lake landscape.
+const LAKE_NODES: u64 = 32;
 
 #[derive(Clone, Copy, Default)]
 struct Extent {
@@ -35,7 +37,7 @@ struct Walk<'a> {
 
 pub(super) fn check(spec: &Spec) -> Result<(), Error> {
     let mut walk = Walk { spec, done: BTreeMap::new(), open: Vec::new(), total_nodes: 0 };
-    walk.input(&spec.terrain.height, "terrain.height", 0)?;
+    spec.roots().into_iter().try_for_each(|(path, input)| walk.input(input, &path, 0).map(drop))?;
     // A layer that nothing uses is checked too, since a program can ask for it by name.
     spec.layers.keys().try_for_each(|name| walk.named(name, "layers", 0).map(drop))
 }
@@ -92,6 +94,7 @@ impl<'a> Walk<'a> {
         let nodes = match &layer.kind {
             Kind::Noise(noise) => octaves(noise.fractal),
             Kind::Fractal { params, .. } => octaves(*params) * inner.nodes,
+            Kind::Lakes => LAKE_NODES,
             _ => inner.nodes,
         } + 1;
         self.total_nodes += nodes;

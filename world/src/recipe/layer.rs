@@ -1,12 +1,11 @@
 //! The layers of a recipe: their kinds and keys.
 
 use super::leaf::Leaf;
-use super::section::{Section, list, pair, plain};
-use super::suggest::MAX_NAME;
+use super::section::{self, Section, list, pair, plain};
 use super::value::Value;
+use crate::Error;
 use crate::heightfield::{Edge, Filter};
 use crate::noise::{FractalParams, Interpolation, SmoothVoronoiParams, WorleyParams};
-use crate::{Error, ErrorKind};
 use alloc::boxed::Box;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -15,12 +14,14 @@ use serde::Serialize;
 
 #[rustfmt::skip]
 const KINDS: &[&str] = &[
-    "perlin", "simplex", "value", "worley", "smooth_voronoi", "sine", "constant", "input",
+    "perlin", "simplex", "value", "worley", "smooth_voronoi", "sine", "constant", "input", "lakes",
     "add", "multiply", "min", "max", "mix", "select",
-    "abs", "clamp", "power", "terrace", "curve", "fractal", "warp", "transform",
+    "abs", "clamp", "power", "terrace", "curve", "response", "fractal", "warp", "transform",
 ];
 const INPUT: &str = "a layer's name in quotes, a number, or a layer in braces";
 const INPUTS: &str = "a list of 1 to 32 layers or numbers";
+const KEYS: &str = "a list of [input, output] pairs";
+const CURVES: &str = "a list of 1 to 32 curves, each with `at` and `keys`";
 const FIELDS: &str = "a layer of distances in metres, or two as [east, south]";
 
 #[derive(Clone, Debug, Serialize)]
@@ -101,6 +102,13 @@ pub(crate) enum Kind {
         keys: Vec<[f32; 2]>,
         interpolation: Interpolation,
     },
+    Response {
+        source: Input,
+        control: Input,
+        curves: Vec<CurveAt>,
+        interpolation: Interpolation,
+    },
+    Lakes,
     Fractal {
         source: Input,
         #[serde(flatten)]
@@ -117,6 +125,13 @@ pub(crate) enum Kind {
     },
     #[serde(untagged)]
     Noise(Noise),
+}
+
+/// The curve of a response at one value of its control.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct CurveAt {
+    pub(crate) at: f32,
+    pub(crate) keys: Vec<[f32; 2]>,
 }
 
 /// A layer that makes values from positions.
@@ -218,8 +233,10 @@ impl Kind {
             "constant" => Self::Constant { value: keys.required("value", "a number", finite)? },
             "input" => Self::Input {
                 name: match name {
-                    Some(own) => keys.optional("name", input_name)?.unwrap_or_else(|| own.into()),
-                    None => keys.required("name", "the input's name", input_name)?,
+                    Some(own) => {
+                        keys.optional("name", section::name)?.unwrap_or_else(|| own.into())
+                    }
+                    None => keys.required("name", "the input's name", section::name)?,
                 },
                 filter: keys.or("filter", Filter::default())?,
                 edge: keys.or("edge", Edge::default())?,
@@ -258,9 +275,17 @@ impl Kind {
             },
             "curve" => Self::Curve {
                 source: input(keys, "source")?,
-                keys: keys.required("keys", "a list of [input, output] pairs", plain)?,
+                keys: keys.required("keys", KEYS, plain)?,
                 interpolation: keys.or("interpolation", Interpolation::default())?,
             },
+            "response" => Self::Response {
+                source: input(keys, "source")?,
+                control: input(keys, "control")?,
+                curves: keys
+                    .required("curves", CURVES, |leaf| list(leaf, 1..=32, CURVES, CurveAt::read))?,
+                interpolation: keys.or("interpolation", Interpolation::default())?,
+            },
+            "lakes" => Self::Lakes,
             "fractal" => Self::Fractal { source: input(keys, "source")?, params: keys.group()? },
             "warp" => Self::Warp {
                 source: input(keys, "source")?,
@@ -286,7 +311,10 @@ impl Kind {
                 .collect()
         }
         match self {
-            Self::Constant { .. } | Self::Input { .. } | Self::Noise(_) => Vec::new(),
+            Self::Constant { .. } | Self::Input { .. } | Self::Lakes | Self::Noise(_) => Vec::new(),
+            Self::Response { source, control, .. } => {
+                vec![("source".into(), source), ("control".into(), control)]
+            }
             Self::Add { inputs }
             | Self::Multiply { inputs }
             | Self::Min { inputs }
@@ -312,6 +340,17 @@ impl Kind {
                 [vec![("source".into(), source)], fields].concat()
             }
         }
+    }
+}
+
+impl CurveAt {
+    fn read(table: Leaf<'_>) -> Result<Self, Error> {
+        Section::read(table, |curve| {
+            Ok(Self {
+                at: curve.required("at", "the control's value at which the curve holds", plain)?,
+                keys: curve.required("keys", KEYS, plain)?,
+            })
+        })
     }
 }
 
@@ -352,19 +391,4 @@ fn read_kind(leaf: Leaf<'_>) -> Result<&'static str, Error> {
 /// A number that no library constructor will check.
 fn finite(leaf: Leaf<'_>) -> Result<f32, Error> {
     Error::check(leaf.path, plain(leaf)?, -1e15..=1e15)
-}
-
-fn input_name(leaf: Leaf<'_>) -> Result<String, Error> {
-    let name: String = plain(leaf)?;
-    check_name(leaf.path, &name).map(|()| name)
-}
-
-/// A name has to fit in a dotted path, and in `NAME=FILE` on a command line.
-pub(super) fn check_name(path: &str, name: &str) -> Result<(), Error> {
-    let plain = name.chars().all(|letter| letter.is_alphanumeric() || matches!(letter, '_' | '-'));
-    if plain && (1..=MAX_NAME).contains(&name.chars().count()) {
-        return Ok(());
-    }
-    let allowed = format_args!("a name of 1 to {MAX_NAME} letters, digits, `_` or `-`");
-    Err(Error::new(ErrorKind::Unknown, path, "not a usable name", allowed))
 }

@@ -3,10 +3,14 @@
 //! Code that finds a fault only names the key, as a dotted path. [`Draft::locate`] adds the file,
 //! the line and the value as written, in one place.
 
+mod biomes;
+mod climate;
+mod colour;
 mod draft;
 mod graph;
 mod layer;
 mod leaf;
+mod plants;
 mod section;
 mod spec;
 mod suggest;
@@ -14,9 +18,11 @@ mod suggest;
 mod toml;
 mod value;
 
+pub(crate) use biomes::{BiomeSpec, Factors, Rows};
 pub use draft::Draft;
 pub(crate) use layer::{Basis, Fields, Input, Kind, Layer, Noise};
-pub(crate) use spec::Spec;
+pub(crate) use plants::{ClassSpec, ExclusionSpec, GroupSpec, Pattern};
+pub(crate) use spec::{Spec, Terrain};
 pub(crate) use suggest::unknown;
 
 use crate::{Error, Seed};

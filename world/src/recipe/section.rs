@@ -1,11 +1,14 @@
 //! Reads one table of a recipe, key by key, and then refuses the keys that nobody asked for.
 
 use super::leaf::{Fault, Group, Leaf, join};
-use super::suggest::unknown_as;
+use super::suggest::{MAX_NAME, unknown_as};
 use super::value::{Entry, Value};
 use crate::{Error, ErrorKind};
-use alloc::string::ToString;
+use alloc::collections::BTreeMap;
+use alloc::string::{String, ToString};
 use alloc::vec::Vec;
+use core::fmt::{Debug, LowerExp};
+use core::ops::RangeInclusive;
 use serde::de::DeserializeOwned;
 
 pub(super) const UNKNOWN_KEY: &str = "not a known key";
@@ -115,7 +118,7 @@ pub(super) fn pair<T: DeserializeOwned + Copy>(leaf: Leaf<'_>) -> Result<[T; 2],
 /// Reads each item of a list that has `what`.
 pub(super) fn list<T>(
     leaf: Leaf<'_>,
-    len: core::ops::RangeInclusive<usize>,
+    len: RangeInclusive<usize>,
     what: &str,
     read: impl Fn(Leaf<'_>) -> Result<T, Error>,
 ) -> Result<Vec<T>, Error> {
@@ -125,4 +128,70 @@ pub(super) fn list<T>(
             .collect(),
         _ => Err(leaf.expected(what)),
     }
+}
+
+/// Reads a number that has to lie in `range`.
+pub(super) fn within<T>(range: RangeInclusive<T>) -> impl FnOnce(Leaf<'_>) -> Result<T, Error>
+where
+    T: DeserializeOwned + PartialOrd + Debug + LowerExp,
+{
+    |leaf| Error::check(leaf.path, plain(leaf)?, range)
+}
+
+/// Reads a table whose keys are names that the recipe chooses. `read` gets each value and its name.
+pub(super) fn named<T>(
+    table: Leaf<'_>,
+    most: usize,
+    read: impl Fn(Leaf<'_>, &str) -> Result<T, Error>,
+) -> Result<BTreeMap<String, T>, Error> {
+    let entries = entries(table)?;
+    if entries.len() > most {
+        let value = format_args!("{} long", entries.len());
+        return Err(Error::new(
+            ErrorKind::Limit,
+            table.path,
+            value,
+            format_args!("at most {most}"),
+        ));
+    }
+    let read_entry = |entry: &Entry| {
+        let path = join(table.path, &entry.key);
+        check_name(&path, &entry.key)?;
+        read(Leaf { node: &entry.node, path: &path }, &entry.key)
+            .map(|value| (entry.key.clone(), value))
+            .map_err(|error| {
+                // An override that makes a faulty table has most likely misspelt another.
+                let others = entries
+                    .iter()
+                    .map(|other| other.key.as_str())
+                    .filter(|&other| other != entry.key);
+                let misspelt = unknown_as(&path, "not in the recipe", &entry.key, others);
+                if entry.key_span.is_none()
+                    && error.kind() == ErrorKind::Missing
+                    && misspelt.suggestion().is_some()
+                {
+                    misspelt
+                } else {
+                    error
+                }
+            })
+    };
+    entries.iter().map(read_entry).collect()
+}
+
+pub(super) fn name(leaf: Leaf<'_>) -> Result<String, Error> {
+    let name: String = plain(leaf)?;
+    check_name(leaf.path, &name).map(|()| name)
+}
+
+/// A name has to fit in a dotted path and in `NAME=FILE`. One that started with `-` would be a flag
+/// on a command line, and a formula in a spreadsheet.
+fn check_name(path: &str, name: &str) -> Result<(), Error> {
+    let plain = name.chars().all(|letter| letter.is_alphanumeric() || matches!(letter, '_' | '-'));
+    if plain && !name.starts_with('-') && (1..=MAX_NAME).contains(&name.chars().count()) {
+        return Ok(());
+    }
+    let allowed =
+        format_args!("a name of 1 to {MAX_NAME} letters, digits, `_` or `-`, but not `-` first");
+    Err(Error::new(ErrorKind::Unknown, path, "not a usable name", allowed))
 }

@@ -1,19 +1,24 @@
 //! The top level of a recipe.
 
-use super::layer::{Input, Kind, Layer, check_name};
-use super::leaf::{Leaf, join};
-use super::section::{Section, entries, pair, plain};
-use super::suggest::unknown_as;
+use super::biomes::{BiomeSpec, LakeSpec};
+use super::climate::ClimateSpec;
+use super::layer::{Input, Kind, Layer};
+use super::leaf::Leaf;
+use super::plants::{GroupSpec, KindSpec, ScatterSpec};
+use super::section::{Section, named, pair, plain, within};
 use super::value::Node;
 use crate::heightfield::Region;
-use crate::{Error, ErrorKind, Seed};
+use crate::{Error, Seed};
 use alloc::collections::BTreeMap;
 use alloc::string::String;
 use alloc::vec::Vec;
+use alloc::{format, vec};
 use serde::Serialize;
 
 const VERSION: u32 = 1;
 const MAX_LAYERS: usize = 1024;
+const MAX_GROUPS: usize = 64;
+const MAX_KINDS: usize = 256;
 /// Metres, either side of zero.
 const MAX_HEIGHT: f32 = 1e9;
 /// The region of a recipe that names none and has no heightmap to take one from.
@@ -29,6 +34,14 @@ pub(crate) struct Spec {
     pub(crate) terrain: Terrain,
     pub(crate) region: RegionSpec,
     pub(crate) layers: BTreeMap<String, Layer>,
+    pub(crate) climate: ClimateSpec,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) biomes: Option<BiomeSpec>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) lakes: Option<LakeSpec>,
+    pub(crate) scatter: ScatterSpec,
+    pub(crate) plants: BTreeMap<String, GroupSpec>,
+    pub(crate) kinds: BTreeMap<String, KindSpec>,
 }
 
 #[derive(Clone, Debug, Default, Serialize)]
@@ -51,6 +64,9 @@ pub(crate) struct RegionSpec {
 
 impl Spec {
     pub(super) fn read(root: &Node) -> Result<Self, Error> {
+        let layers =
+            |table: Leaf<'_>| named(table, MAX_LAYERS, |leaf, name| Layer::read(leaf, Some(name)));
+        let kinds = |table: Leaf<'_>| named(table, MAX_KINDS, |leaf, _| KindSpec::read(leaf));
         Section::read(Leaf { node: root, path: "" }, |top| {
             Ok(Self {
                 version: top.required(
@@ -66,15 +82,49 @@ impl Spec {
                     Terrain::read,
                 )?,
                 region: top.optional("region", RegionSpec::read)?.unwrap_or_default(),
-                layers: top.optional("layers", read_layers)?.unwrap_or_default(),
+                layers: top.optional("layers", layers)?.unwrap_or_default(),
+                climate: top.optional("climate", ClimateSpec::read)?.unwrap_or_default(),
+                biomes: top.optional("biomes", BiomeSpec::read)?,
+                lakes: top.optional("lakes", LakeSpec::read)?,
+                scatter: top.optional("scatter", ScatterSpec::read)?.unwrap_or_default(),
+                plants: top
+                    .optional("plants", |table| named(table, MAX_GROUPS, GroupSpec::read))?
+                    .unwrap_or_default(),
+                kinds: top.optional("kinds", kinds)?.unwrap_or_default(),
             })
         })
     }
 
+    /// Every key outside `layers` that takes a layer, by its path.
+    pub(super) fn roots(&self) -> Vec<(String, &Input)> {
+        let mut roots = vec![
+            ("terrain.height".into(), &self.terrain.height),
+            ("climate.moisture".into(), &self.climate.moisture),
+            ("climate.warmth".into(), &self.climate.warmth),
+        ];
+        if let Some(BiomeSpec { height, noise, mottle, .. }) = &self.biomes {
+            let inputs =
+                [("height", height.as_ref()), ("noise", Some(noise)), ("mottle", mottle.as_ref())];
+            roots.extend(
+                inputs
+                    .into_iter()
+                    .filter_map(|(key, input)| Some((format!("biomes.{key}"), input?))),
+            );
+        }
+        for (name, group) in &self.plants {
+            roots
+                .extend(group.inputs().map(|(key, input)| (format!("plants.{name}.{key}"), input)));
+        }
+        roots
+    }
+
     /// Each input's name, and its spacing if every layer that uses it gives one.
     pub(super) fn inputs(&self) -> BTreeMap<&str, Option<[f64; 2]>> {
-        let mut waiting: Vec<&Layer> =
-            self.layers.values().chain(self.terrain.height.inline()).collect();
+        let mut waiting: Vec<&Layer> = self
+            .layers
+            .values()
+            .chain(self.roots().into_iter().filter_map(|(_, input)| input.inline()))
+            .collect();
         let mut inputs = BTreeMap::new();
         while let Some(layer) = waiting.pop() {
             if let Kind::Input { name, spacing, .. } = &layer.kind {
@@ -95,42 +145,8 @@ fn read_version(leaf: Leaf<'_>) -> Result<u32, Error> {
     }
 }
 
-fn read_layers(table: Leaf<'_>) -> Result<BTreeMap<String, Layer>, Error> {
-    let entries = entries(table)?;
-    if entries.len() > MAX_LAYERS {
-        let value = format_args!("{} layers", entries.len());
-        return Err(Error::new(
-            ErrorKind::Limit,
-            table.path,
-            value,
-            format_args!("at most {MAX_LAYERS}"),
-        ));
-    }
-    let mut layers = BTreeMap::new();
-    for entry in entries {
-        let path = join(table.path, &entry.key);
-        check_name(&path, &entry.key)?;
-        if entry.key_span.is_none() && entry.node.child("kind").is_none() {
-            // An override made this table, most likely by misspelling another.
-            let others =
-                entries.iter().map(|other| other.key.as_str()).filter(|&other| other != entry.key);
-            let error = unknown_as(&path, "not a layer of the recipe", &entry.key, others);
-            if error.suggestion().is_some() {
-                return Err(error);
-            }
-        }
-        layers.insert(
-            entry.key.clone(),
-            Layer::read(Leaf { node: &entry.node, path: &path }, Some(&entry.key))?,
-        );
-    }
-    Ok(layers)
-}
-
 impl Terrain {
     fn read(table: Leaf<'_>) -> Result<Self, Error> {
-        let metres =
-            |leaf: Leaf<'_>| Error::check(leaf.path, plain(leaf)?, -MAX_HEIGHT..=MAX_HEIGHT);
         let range = |leaf: Leaf<'_>| match plain::<[f32; 2]>(leaf)? {
             [low, high] if -MAX_HEIGHT <= low && low < high && high <= MAX_HEIGHT => {
                 Ok([low, high])
@@ -145,7 +161,7 @@ impl Terrain {
                     Input::read,
                 )?,
                 range: terrain.required("range", "[lowest, highest], in metres", range)?,
-                sea_level: terrain.optional("sea_level", metres)?,
+                sea_level: terrain.optional("sea_level", within(-MAX_HEIGHT..=MAX_HEIGHT))?,
             })
         })
     }

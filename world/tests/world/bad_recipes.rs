@@ -183,7 +183,7 @@ fn a_bad_override_is_not_blamed_on_the_file() {
     let set = |path, value| Preset::named("highlands")?.draft().set(path, value)?.build();
     for (path, value, start) in [
         ("layers.ridges.octaves", "0", "`layers.ridges.octaves` is 0;"),
-        ("layers.rigdes.octaves", "3", "`layers.rigdes` is not a layer of the recipe;"),
+        ("layers.rigdes.octaves", "3", "`layers.rigdes` is not in the recipe;"),
         ("seed.low", "1", "`seed` is 1; expected something that holds `low`"),
         (
             "terrain.range.2",

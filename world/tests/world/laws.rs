@@ -1,13 +1,9 @@
-use crate::heights;
+use crate::{heights, preset};
 use cuesta::heightfield::{Context, Grid, Region};
-use cuesta::{Error, ErrorKind, Preset, Recipe, World};
+use cuesta::{Error, ErrorKind, Preset, World};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
-
-fn highlands() -> World {
-    World::new(&Recipe::preset("highlands").unwrap()).unwrap()
-}
 
 proptest! {
     #![proptest_config(Config { cases: 12, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
@@ -19,7 +15,7 @@ proptest! {
         faded in any::<bool>(),
         parts in prop::collection::vec(prop::array::uniform4(0..200_usize), 3),
     ) {
-        let world = highlands().with_footprint(if faded { spacing } else { 0.0 });
+        let world = preset("highlands").with_footprint(if faded { spacing } else { 0.0 });
         let region = Region::new(origin, [400, 400], spacing)?;
         let whole = heights(&world, region);
         for [x, z, width, height] in parts {
@@ -37,7 +33,7 @@ proptest! {
 
 #[test]
 fn any_number_of_threads_gives_the_same_bits() -> Result<(), Error> {
-    let (world, region) = (highlands(), Region::new([-300, 77], [523, 411], 9.0)?);
+    let (world, region) = (preset("highlands"), Region::new([-300, 77], [523, 411], 9.0)?);
     let with = |threads| {
         rayon::ThreadPoolBuilder::new()
             .num_threads(threads)
@@ -51,7 +47,7 @@ fn any_number_of_threads_gives_the_same_bits() -> Result<(), Error> {
 
 #[test]
 fn a_chunk_allocates_nothing() -> Result<(), Error> {
-    let (world, chunk) = (highlands(), Region::chunk([5, -3], 128, 2.0)?);
+    let (world, chunk) = (preset("highlands"), Region::chunk([5, -3], 128, 2.0)?);
     let (mut out, mut cx) = (Grid::filled(chunk.size(), 0.0)?, Context::new());
     let counted =
         allocation_counter::measure(|| world.heights(chunk, out.view_mut(), &mut cx).unwrap());
@@ -61,7 +57,7 @@ fn a_chunk_allocates_nothing() -> Result<(), Error> {
 
 #[test]
 fn long_work_reports_progress_and_can_be_cancelled() -> Result<(), Error> {
-    let (world, region) = (highlands(), Region::new([0, 0], [100, 6400], 9.0)?);
+    let (world, region) = (preset("highlands"), Region::new([0, 0], [100, 6400], 9.0)?);
     let mut out = Grid::filled(region.size(), 0.0)?;
     let (percent, stop) = (AtomicU32::new(0), AtomicBool::new(false));
     let note = |done: f32| _ = percent.fetch_max((done * 100.0) as u32, Relaxed);

@@ -224,7 +224,9 @@ fn a_serialised_recipe_reads_back_as_the_same_world() -> Result<(), Error> {
             builder.build().map(|world| patch(&world))
         };
         assert_eq!(build(&again)?, build(&recipe)?);
-        assert!(json.contains(r#""lacunarity":2.0"#), "defaults are written out");
+        let default =
+            if json.contains("octaves") { r#""lacunarity":2.0"# } else { r#""lapse_rate":6.5"# };
+        assert!(json.contains(default), "defaults are written out");
     }
     Ok(())
 }

@@ -1,14 +1,17 @@
 //! What a user of the crate can observe.
 
 mod bad_recipes;
+mod biomes;
+mod chunks;
 mod inputs;
 mod laws;
 mod layers;
 mod limits;
 mod manual;
+mod plants;
 
 use cuesta::heightfield::{Context, Grid, Region};
-use cuesta::{Error, Recipe, World};
+use cuesta::{Chunk, ChunkParams, Error, Recipe, World};
 
 /// Three lines of header, and then `layers`, whose layer `a` is the height.
 fn text(layers: &str) -> String {
@@ -31,4 +34,28 @@ fn heights(world: &World, region: Region) -> Grid {
 
 fn patch(world: &World) -> Grid {
     heights(world, Region::new([-20, -9], [37, 20], 7.0).unwrap())
+}
+
+fn preset(name: &str) -> World {
+    World::new(&Recipe::preset(name).unwrap()).unwrap()
+}
+
+fn chunk(world: &World, region: Region, params: ChunkParams) -> Chunk {
+    let mut chunk = Chunk::new();
+    world.chunk(region, params, &mut chunk, &mut Context::new()).unwrap();
+    chunk
+}
+
+/// Checks that each of `cases`, added to a recipe of level ground, is refused at the key and with the
+/// words given, and that the error has a line.
+#[track_caller]
+fn assert_refused(cases: &[(&str, &str, &str)]) {
+    for (extra, key, words) in cases {
+        let error =
+            recipe(&format!("layers.a = {{ kind = 'constant', value = 0 }}\n{extra}")).unwrap_err();
+        assert!(
+            error.name() == *key && error.to_string().contains(words) && error.location().is_some(),
+            "{extra}: {error}"
+        );
+    }
 }

@@ -1,6 +1,9 @@
 use cuesta::{ErrorKind, Recipe};
 
-const REFERENCE: &str = include_str!("../../../docs/recipes.md");
+const REFERENCE: &str = concat!(
+    include_str!("../../../docs/recipes.md"),
+    include_str!("../../../docs/biomes-and-plants.md")
+);
 
 #[test]
 fn every_example_in_the_reference_is_a_valid_recipe() {
@@ -27,7 +30,20 @@ fn the_reference_names_every_kind_and_key() {
     let kinds = offered("layers.a.kind = '?'");
     let keys =
         kinds.iter().flat_map(|kind| offered(&format!("layers.a = {{ kind = '{kind}', x = 0 }}")));
-    for name in keys.chain(kinds.clone()).chain(offered("x = 0")).chain(offered("region.x = 0")) {
+    let tables = [
+        "x = 0",
+        "region.x = 0",
+        "climate.x = 0",
+        "biomes.x = 0",
+        "biomes.blend.x = 0",
+        "lakes.x = 0",
+        "scatter.x = 0",
+        "plants.a.x = 0",
+        "plants.a = { pattern = 'grid', x = 0 }",
+        "kinds.a.x = 0",
+        "kinds.a.shape = '?'",
+    ];
+    for name in keys.chain(kinds.clone()).chain(tables.into_iter().flat_map(offered)) {
         assert!(REFERENCE.contains(&format!("`{name}`")), "`{name}` is not in the reference");
     }
 }

@@ -1,0 +1,63 @@
+//! What covers the ground: biomes with blended borders, climate and colour.
+//!
+//! A [`Classifier`] turns slices of heights, moisture and so on into a weight for each biome, and a
+//! [`Palette`] turns those into colours. Each sample is judged alone, so the slices may be a chunk, a
+//! patch of a planet or a list of points, and pieces made apart fit together.
+//!
+//! ```
+//! use cuesta_biome::{ClassifierParams, Conditions, Factor};
+//!
+//! let [sea, desert, forest] = [0, 1, 2];
+//! let classifier = ClassifierParams::default()
+//!     .row(sea, 0.0, 0.0)
+//!     .row(desert, 0.2, 0.0)
+//!     .row(forest, 0.2, 0.6)
+//!     .blend(Factor::Moisture, 0.1)
+//!     .build()?;
+//!
+//! let (heights, moisture) = ([0.1, 0.5, 0.5], [0.9, 0.3, 0.6]);
+//! let conditions = Conditions::new().with(Factor::Height, &heights).with(Factor::Moisture, &moisture);
+//! let mut weights = [0.0; 3 * 3];
+//! classifier.weigh(&conditions, &mut weights)?;
+//!
+//! // A map for each biome. The last sample lies on the forest's border.
+//! assert_eq!(weights.as_chunks().0, [[1.0, 0.0, 0.0], [0.0, 1.0, 0.5], [0.0, 0.0, 0.5]]);
+//! # Ok::<(), cuesta_noise_core::Error>(())
+//! ```
+//!
+//! | | |
+//! |---|---|
+//! | [`Climate`] | Temperature and precipitation, from latitude, altitude and moisture |
+//! | [`Whittaker`] | The nine biomes of Whittaker's diagram |
+//! | [`Response`] | A height curve that changes with moisture |
+//! | [`Lakes`] | A whole landscape of mountains, lowlands, algae and water |
+//!
+//! Colours are red, green and blue in linear light, from 0 to 1. The `serde` feature derives
+//! `Serialize` and `Deserialize` for parameters.
+
+#![no_std]
+#![forbid(unsafe_code)]
+
+extern crate alloc;
+
+mod classifier;
+mod climate;
+mod colour;
+mod conditions;
+mod lakes;
+mod palette;
+mod ramp;
+mod response;
+mod rule;
+mod table;
+mod whittaker;
+
+pub use classifier::{Classifier, ClassifierParams};
+pub use climate::{Belt, Climate, ClimateParams};
+pub use colour::{from_srgb, to_srgb};
+pub use conditions::{Conditions, Factor};
+pub use lakes::{LakeParams, LakeZone, Lakes};
+pub use palette::Palette;
+pub use response::Response;
+pub use rule::Rule;
+pub use whittaker::Whittaker;

@@ -1,0 +1,73 @@
+//! `terrain.glb`: the coloured ground, its water, and a stand-in for each plant.
+
+use super::Staging;
+use crate::ground::Ground;
+use cuesta::heightfield::{Context, GridRef, Region};
+use cuesta::mesh::{Mesh, MeshParams};
+use cuesta::{Error, Maps};
+use cuesta_formats::{Model, Scene};
+use miette::{IntoDiagnostic, Result, bail};
+use std::io;
+
+pub(super) const FILE_NAME: &str = "terrain.glb";
+/// The file is then over a gigabyte.
+const MAX_SIDE: usize = 4097;
+/// In linear light, and its opacity.
+const WATER: ([f32; 3], f32) = ([0.03, 0.13, 0.22], 0.75);
+
+pub(super) fn check_size(region: Region) -> Result<()> {
+    let [width, height] = region.size();
+    if region.size().iter().any(|side| !(2..=MAX_SIDE).contains(side)) {
+        bail!("the size is {width} x {height}; a glTF mesh needs 2 to {MAX_SIDE} samples a side");
+    }
+    Ok(())
+}
+
+pub(super) fn write(
+    ground: &Ground<'_>,
+    staging: &mut Staging,
+    cx: &mut Context<'_>,
+) -> Result<()> {
+    let mesh = mesh(ground, cx).into_diagnostic()?;
+    staging.write(FILE_NAME, |writer| scene(ground, &mesh)?.write(writer))
+}
+
+fn mesh(ground: &Ground<'_>, cx: &mut Context<'_>) -> Result<Mesh, Error> {
+    let (region, mut mesh, mut maps) = (ground.world.region(), Mesh::new(), Maps::new());
+    MeshParams::default().build(region, ground.padded, &mut mesh)?;
+    cx.report(0.3)?;
+    ground.world.maps(region, ground.padded, &mut maps, cx)?;
+    mesh.paint(GridRef::new(maps.colours(), region.size())?)?;
+    cx.report(0.6).map(|()| mesh)
+}
+
+fn scene(ground: &Ground<'_>, mesh: &Mesh) -> io::Result<Scene> {
+    let mut scene = Scene::new(mesh.origin());
+    let terrain = Model::new("terrain", mesh.positions()).indices(mesh.indices());
+    scene.add(terrain.normals(mesh.normals()).colours(mesh.colours()).uvs(mesh.uvs()))?;
+
+    let flooded = |&level: &f32| mesh.positions().iter().any(|position| position[1] < level);
+    if let (Some(level), Some(&[east, _, south])) =
+        (ground.world.sea_level().filter(flooded), mesh.positions().last())
+    {
+        let (corners, colours) = (
+            [[0.0, 0.0], [0.0, south], [east, south], [east, 0.0]].map(|[x, z]| [x, level, z]),
+            [WATER.0; 4],
+        );
+        let water = Model::new("water", &corners).indices(&[0, 1, 2, 0, 2, 3]);
+        scene.add(water.normals(&[[0.0, 1.0, 0.0]; 4]).colours(&colours).opacity(WATER.1))?;
+    }
+
+    for (class, kind) in ground.world.kinds().iter().enumerate() {
+        let stand_in = kind.stand_in();
+        let model = Model::new(kind.name(), stand_in.positions())
+            .normals(stand_in.normals())
+            .colours(stand_in.colours());
+        let copies = ground.instances.iter().filter(|instance| instance.class == class);
+        scene.add_copies(
+            model,
+            copies.map(|instance| (instance.position, instance.rotation, instance.scale)),
+        )?;
+    }
+    Ok(scene)
+}

@@ -1,0 +1,45 @@
+//! `instances.csv`: the plants of a bake.
+
+use cuesta::heightfield::{Context, GridRef};
+use cuesta::scatter::{Aabb, GridSurface, Instance};
+use cuesta::{Error, World};
+use rayon::prelude::*;
+use std::io::{self, Write};
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+pub(super) const FILE_NAME: &str = "instances.csv";
+/// Cells along the side of the piece that a thread plants at a time.
+const TILE: usize = 256;
+
+/// The plants of the world's region, from north to south, standing on the triangles of `heights`.
+pub(super) fn place(
+    world: &World,
+    heights: GridRef<'_>,
+    cx: &Context<'_>,
+) -> Result<Vec<Instance>, Error> {
+    let (region, cells) = (world.region(), world.region().size().map(|samples| samples - 1));
+    let ground = GridSurface::new(heights, region)?;
+    let starts = |a: usize| (0..cells[a]).step_by(TILE);
+    let corners: Vec<_> = starts(1).flat_map(|z| starts(0).map(move |x| [x, z])).collect();
+    let done = AtomicUsize::new(0);
+    let tiles = corners.par_iter().map_init(Context::new, |scratch, &corner| {
+        let tile = region.window(corner, [0, 1].map(|a| TILE.min(cells[a] - corner[a]) + 1))?;
+        let mut instances = Vec::new();
+        world.instances(Aabb::spanned_by(tile), &ground, scratch, &mut instances)?;
+        cx.report((done.fetch_add(1, Ordering::Relaxed) + 1) as f32 / corners.len() as f32)?;
+        Ok(instances)
+    });
+    let mut instances = tiles.collect::<Result<Vec<_>, Error>>()?.concat();
+    instances
+        .par_sort_unstable_by(|a, b| a.position[2].total_cmp(&b.position[2]).then(a.id.cmp(&b.id)));
+    Ok(instances)
+}
+
+pub(super) fn write(world: &World, instances: &[Instance], writer: impl Write) -> io::Result<()> {
+    let mut csv = csv::Writer::from_writer(writer);
+    csv.write_record(["id", "kind", "x", "y", "z", "qx", "qy", "qz", "qw", "scale"])?;
+    for &Instance { id, class, position: [x, y, z], rotation, scale, .. } in instances {
+        csv.serialize((id, world.kinds()[class].name(), x, y as f32, z, rotation, scale))?;
+    }
+    csv.flush()
+}

@@ -1,0 +1,85 @@
+//! Builds a world from a recipe and its inputs.
+
+use crate::compile::{Supplied, check_time, compile};
+use crate::heightfield::Heightmap;
+use crate::noise::NoiseFn;
+use crate::recipe::unknown;
+use crate::{Error, Recipe, World};
+use alloc::collections::BTreeMap;
+use alloc::string::String;
+use alloc::sync::Arc;
+use core::fmt;
+use core::ops::Deref;
+
+/// Gives a recipe its inputs: the program's own noises and heightmaps, by name.
+///
+/// ```
+/// use cuesta::noise::from_fn;
+/// use cuesta::{Recipe, World};
+///
+/// let text = r#"
+///     version = 1
+///     terrain = { height = "ground", range = [-20, 520] }
+///     layers.volcano = { kind = "input" }
+///     layers.rubble = { kind = "perlin", wavelength = 90, octaves = 4, amplitude = 20 }
+///     layers.ground = { kind = "add", inputs = ["volcano", "rubble"] }
+/// "#;
+/// let cone = from_fn(|[x, z]| 500.0 / (1.0 + (x * x + z * z) as f32 / 1e6));
+/// let recipe = Recipe::from_toml("volcano.toml", text)?;
+/// let world = World::builder(&recipe).noise("volcano", cone).build()?;
+/// assert!(world.height_at([0.0, 0.0]) >= 480.0);
+/// # Ok::<(), cuesta::Error>(())
+/// ```
+#[must_use]
+pub struct WorldBuilder<'a> {
+    recipe: &'a Recipe,
+    time: f64,
+    inputs: BTreeMap<String, Supplied>,
+}
+
+impl<'a> WorldBuilder<'a> {
+    pub(crate) fn new(recipe: &'a Recipe) -> Self {
+        Self { recipe, time: recipe.spec.time, inputs: BTreeMap::new() }
+    }
+
+    /// Gives the input `name` any noise. The layer's `filter`, `edge` and `spacing` do not apply.
+    pub fn noise(mut self, name: &str, noise: impl NoiseFn<2> + 'static) -> Self {
+        self.inputs.insert(name.into(), Supplied::Noise(Arc::new(noise)));
+        self
+    }
+
+    /// Gives the input `name` a copy of a heightmap, with the `filter` and `edge` of its layer. To
+    /// keep the heightmap's own, and its storage, pass it to [`WorldBuilder::noise`].
+    pub fn heightmap<S: Deref<Target = [f32]>>(mut self, name: &str, map: &Heightmap<S>) -> Self {
+        let heights = map.heights().rows().flatten().copied().collect();
+        self.inputs.insert(name.into(), Supplied::Heightmap(heights, map.region()));
+        self
+    }
+
+    /// Sets the time in seconds, for the lakes and for layers that have a `speed`.
+    pub fn time(self, time: f64) -> Self {
+        Self { time, ..self }
+    }
+
+    /// Builds the world.
+    ///
+    /// # Errors
+    ///
+    /// If an input is missing or is not one of the recipe's, or the time is beyond ±1e12.
+    pub fn build(self) -> Result<World, Error> {
+        let (Recipe { spec, draft }, wanted) = (self.recipe, self.recipe.inputs());
+        if let Some(stray) = self.inputs.keys().find(|name| !wanted.contains(&name.as_str())) {
+            return Err(unknown("input", stray, wanted));
+        }
+        let time = check_time(self.time)?;
+        let compiled = compile(spec, time, &|name| self.inputs.get(name).cloned())
+            .map_err(|error| draft.locate(error))?;
+        Ok(World { parts: Arc::new(compiled), footprint: 0.0 })
+    }
+}
+
+impl fmt::Debug for WorldBuilder<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("WorldBuilder").field("inputs", &self.inputs.keys()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,71 @@
+//! The kinds of thing that a world scatters.
+
+use crate::StandIn;
+use crate::biome::from_srgb;
+use alloc::string::String;
+use serde::de::value::{Error, StrDeserializer};
+use serde::{Deserialize, Serialize};
+
+/// A kind of plant or rock. A game maps its name to a model; until then, it has a stand-in.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Kind {
+    name: String,
+    shape: Shape,
+    height: f32,
+    colour: [f32; 3],
+}
+
+/// The shape of a stand-in.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Shape {
+    Oak,
+    Palm,
+    Poplar,
+    Fir,
+    Bush,
+    Grass,
+    Flower,
+    Rock,
+}
+
+impl Kind {
+    /// With no `shape`, it takes that of its name, or else an oak's.
+    pub(crate) fn new(
+        name: &str,
+        shape: Option<Shape>,
+        height: Option<f32>,
+        colour: Option<[f32; 3]>,
+    ) -> Self {
+        let own = Shape::deserialize(StrDeserializer::<Error>::new(name));
+        let shape = shape.or(own.ok()).unwrap_or(Shape::Oak);
+        let (usual_height, usual_colour) = match shape {
+            Shape::Oak => (10.0, [0x4C, 0x74, 0x2C]),
+            Shape::Palm => (8.0, [0x3A, 0x7A, 0x34]),
+            Shape::Poplar => (14.0, [0x5E, 0x84, 0x30]),
+            Shape::Fir => (14.0, [0x26, 0x4A, 0x34]),
+            Shape::Bush => (1.6, [0x3E, 0x62, 0x2C]),
+            Shape::Grass => (0.6, [0x7E, 0x9C, 0x42]),
+            Shape::Flower => (0.6, [0xE8, 0xD0, 0x48]),
+            Shape::Rock => (1.0, [0x8A, 0x86, 0x7E]),
+        };
+        let (height, colour) =
+            (height.unwrap_or(usual_height), colour.unwrap_or(from_srgb(usual_colour)));
+        Self { name: name.into(), shape, height, colour }
+    }
+
+    /// Its name in the recipe.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The colour of its stand-in's leaves, in linear light.
+    pub fn colour(&self) -> [f32; 3] {
+        self.colour
+    }
+
+    /// Builds a model of it, at a scale of 1.
+    pub fn stand_in(&self) -> StandIn {
+        StandIn::new(self.shape, self.height, self.colour)
+    }
+}

@@ -1,0 +1,207 @@
+//! Which plants stand in an area.
+//!
+//! The ground is surveyed on a lattice of its own, whatever the caller's spacing or footprint, so an
+//! instance is the same at every level of detail.
+
+use crate::compile::Shared;
+use crate::cover::{Samples, Wanted};
+use crate::heightfield::{Context, Region};
+use crate::scatter::{
+    Aabb, DensityMap, GridSurface, Instance, JitteredGrid, Mixture, Placement, Sampler, Site,
+};
+use crate::{Error, ErrorKind, Kind, Maps, World};
+use alloc::collections::BTreeSet;
+use alloc::vec::Vec;
+
+/// The side of the pieces that a large area is surveyed in, in samples.
+const PIECE: f64 = 256.0;
+/// The most sites that one call may have room for: about 3 GB of instances.
+const MAX_SITES: f64 = 1e8;
+/// The most samples that one call may survey: under a minute's work.
+const MAX_SAMPLES: f64 = 1e9;
+
+pub(crate) struct Plants {
+    pub(crate) kinds: Vec<Kind>,
+    /// Those of the mixture, in its order, and then those on grids.
+    pub(crate) groups: Vec<Group>,
+    pub(crate) mixture: Mixture<'static>,
+    pub(crate) spacing: f64,
+    /// How far beyond an area the ground can change what stands in it.
+    pub(crate) reach: f64,
+}
+
+pub(crate) struct Group {
+    pub(crate) grid: Option<JitteredGrid>,
+    pub(crate) distance: f64,
+    /// Where it grows, unless that is anywhere.
+    pub(crate) biomes: Option<BTreeSet<usize>>,
+    pub(crate) density: Shared,
+    /// The slope on which none of its classes stands, in radians.
+    pub(crate) steepest: f32,
+    pub(crate) placement: Placement<'static>,
+    /// The kind of each class.
+    pub(crate) kinds: Vec<usize>,
+}
+
+#[derive(Default)]
+struct Scratch {
+    heights: Vec<f32>,
+    maps: Maps,
+    density: Vec<f32>,
+    /// A density map for each group.
+    shares: Vec<f32>,
+    sites: Vec<Site<2>>,
+}
+
+impl Plants {
+    pub(crate) fn check_area(&self, area: Aabb<2>) -> Result<(), Error> {
+        let sides = [0, 1].map(|a| area.max()[a] - area.min()[a]);
+        let count = |apart: f64, border: f64| {
+            sides.iter().map(|side| (side + 2.0 * border) / apart + 1.0).product::<f64>()
+        };
+        let sites: f64 = self.groups.iter().map(|group| count(group.distance, 0.0)).sum();
+        if self.groups.is_empty()
+            || sites <= MAX_SITES && count(self.spacing, self.reach) <= MAX_SAMPLES
+        {
+            return Ok(());
+        }
+        let allowed = format_args!(
+            "room for at most {MAX_SITES:e} plants, and {MAX_SAMPLES:e} samples at `scatter.spacing`; ask for it in parts"
+        );
+        Err(Error::new(
+            ErrorKind::Limit,
+            "area",
+            format_args!("{} by {} m", sides[0], sides[1]),
+            allowed,
+        ))
+    }
+
+    /// Appends the instances in `area`, standing on the lattice's own triangles.
+    pub(crate) fn place(
+        &self,
+        world: &World,
+        area: Aabb<2>,
+        cx: &mut Context<'_>,
+        out: &mut Vec<Instance>,
+    ) -> Result<(), Error> {
+        self.check_area(area)?;
+        if self.groups.is_empty() {
+            return Ok(());
+        }
+        let (min, max) = (area.min(), area.max());
+        let counts =
+            [0, 1].map(|a| libm::ceil((max[a] - min[a]) / (self.spacing * PIECE)) as usize);
+        let cut = |a: usize, index: usize| match min[a]
+            + (max[a] - min[a]) * (index as f64 / counts[a] as f64)
+        {
+            metres if index < counts[a] && metres < max[a] => metres,
+            _ => max[a],
+        };
+        let total = counts[0] * counts[1];
+        cx.with_scratch(|scratch, cx| {
+            (0..total).try_for_each(|done| {
+                let (x, z) = (done % counts[0], done / counts[0]);
+                let piece = Aabb::new([cut(0, x), cut(1, z)], [cut(0, x + 1), cut(1, z + 1)])?;
+                cx.stage(done as f32 / total as f32..(done + 1) as f32 / total as f32, |cx| {
+                    self.piece(world, piece, scratch, cx, out)
+                })
+            })
+        })
+    }
+
+    fn piece(
+        &self,
+        world: &World,
+        area: Aabb<2>,
+        scratch: &mut Scratch,
+        cx: &mut Context<'_>,
+        out: &mut Vec<Instance>,
+    ) -> Result<(), Error> {
+        let Scratch { heights, maps, density, shares, sites } = scratch;
+        let samples = Samples { region: self.lattice(area)?, footprint: 0.0 };
+        let (region, len) = (samples.region, samples.len());
+        let heights =
+            cx.stage(0.0..0.3, |cx| world.with_footprint(0.0).padded_heights(region, heights, cx))?;
+        world.parts.cover.survey(samples, heights, Wanted::Weights, maps, cx)?;
+        shares.resize(len * self.groups.len(), 0.0);
+        for (group, shares) in self.groups.iter().zip(shares.chunks_mut(len)) {
+            samples.fill(&group.density, density)?;
+            group.thin(maps, density, shares);
+        }
+
+        let mixed = self.groups.iter().filter(|group| group.grid.is_none()).count();
+        sites.clear();
+        cx.stage(0.3..1.0, |cx| {
+            self.mixture.thinned(&shares[..mixed * len], region)?.sites(area, cx, sites)
+        })?;
+        let ground = GridSurface::new(heights, region)?;
+        for (number, (group, shares)) in self.groups.iter().zip(shares.chunks(len)).enumerate() {
+            let sampler = match &group.grid {
+                Some(grid) => GroupSites::Grid(grid, DensityMap::new(shares, region)?),
+                None => GroupSites::Found(sites, number),
+            };
+            let first = out.len();
+            cx.stage(1.0..1.0, |cx| group.placement.place(&sampler, &ground, area, cx, out))?;
+            out[first..]
+                .iter_mut()
+                .for_each(|instance| instance.class = group.kinds[instance.class]);
+        }
+        Ok(())
+    }
+
+    /// The samples that decide what stands in `area`, with one to spare for rounding.
+    fn lattice(&self, area: Aabb<2>) -> Result<Region, Error> {
+        let first =
+            area.min().map(|metres| libm::floor((metres - self.reach) / self.spacing) - 1.0);
+        let last = area.max().map(|metres| libm::ceil((metres + self.reach) / self.spacing) + 1.0);
+        Region::new(
+            first.map(|index| index as i64),
+            [0, 1].map(|a| (last[a] - first[a]) as usize + 1),
+            self.spacing,
+        )
+    }
+}
+
+impl Group {
+    /// The share of its sites to keep at each sample.
+    fn thin(&self, maps: &Maps, density: &[f32], shares: &mut [f32]) {
+        shares.fill(f32::from(self.biomes.is_none()));
+        for weights in self.biomes.iter().flatten().filter_map(|&biome| maps.weights().nth(biome)) {
+            shares.iter_mut().zip(weights).for_each(|(share, weight)| *share += weight);
+        }
+        for (share, (&density, &slope)) in shares.iter_mut().zip(density.iter().zip(maps.slopes()))
+        {
+            let density = if density > 1.0 { 1.0 } else { density };
+            *share =
+                if (density > 0.0) & (slope <= self.steepest) { *share * density } else { 0.0 };
+        }
+    }
+}
+
+/// The sites of one group.
+enum GroupSites<'a> {
+    Grid(&'a JitteredGrid, DensityMap<'a>),
+    /// Those of one kind, among the mixture's.
+    Found(&'a [Site<2>], usize),
+}
+
+impl Sampler<2> for GroupSites<'_> {
+    fn sites(
+        &self,
+        area: Aabb<2>,
+        cx: &mut Context<'_>,
+        out: &mut Vec<Site<2>>,
+    ) -> Result<(), Error> {
+        match *self {
+            Self::Grid(grid, map) => {
+                let first = out.len();
+                grid.sites(area, cx, out)?;
+                out.extract_if(first.., |site| !map.keeps(site)).for_each(drop);
+            }
+            Self::Found(sites, kind) => out.extend(
+                sites.iter().filter(|site| site.kind == kind && area.contains(site.position)),
+            ),
+        }
+        Ok(())
+    }
+}
