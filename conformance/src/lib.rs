@@ -9,6 +9,7 @@ extern crate alloc;
 
 mod biome;
 mod heightfield;
+mod lod;
 mod mesh;
 mod noise;
 mod scatter;
@@ -62,6 +63,7 @@ pub fn hashes() -> Result<Vec<String>, Error> {
     biome::run(&mut hashes)?;
     mesh::run(&mut hashes)?;
     scatter::run(&mut hashes)?;
+    lod::run(&mut hashes)?;
     Ok(hashes.0)
 }
 

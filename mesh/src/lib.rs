@@ -20,6 +20,9 @@
 //! # Ok::<(), cuesta_noise_core::Error>(())
 //! ```
 //!
+//! [`MeshParams`] suits equal chunks with any steps. For the nodes of a quadtree, on a plane or a
+//! planet, there is [`PatchParams`].
+//!
 //! Meshes are right-handed with Y up, and triangles wind counter-clockwise seen from above. Building
 //! into a [`Mesh`] that has held one as large allocates nothing.
 
@@ -28,12 +31,20 @@
 
 extern crate alloc;
 
+mod ground;
 mod layout;
 mod mesh;
 mod params;
+mod patch_params;
+mod patch_vertices;
+mod rim;
+mod sphere_patch;
 mod triangles;
+mod vector;
 mod vertices;
 
 pub use layout::Side;
 pub use mesh::Mesh;
 pub use params::MeshParams;
+pub use patch_params::PatchParams;
+pub use sphere_patch::SpherePatch;

@@ -1,12 +1,13 @@
 //! The buffers that a mesh is built into.
 
 use crate::layout::Layout;
+use crate::rim::Rim;
 use alloc::vec::Vec;
 use cuesta_heightfield::{GridRef, Region};
-use cuesta_noise_core::Error;
+use cuesta_noise_core::{CubeTile, Error, Interval, Seams};
 
-/// A chunk's vertices and triangles. [`MeshParams::build`](crate::MeshParams::build) fills it, and
-/// reuses its memory.
+/// A chunk's vertices and triangles. [`MeshParams::build`](crate::MeshParams::build) or
+/// [`PatchParams`](crate::PatchParams) fills it, and reuses its memory.
 ///
 /// The first vertices are a row-major grid. Those that a stitched side passes over stay in it,
 /// unused. Stitching and skirts add theirs after.
@@ -16,6 +17,8 @@ pub struct Mesh {
     pub(crate) normals: Vec<[f32; 3]>,
     pub(crate) uvs: Vec<[f32; 2]>,
     pub(crate) morph_heights: Vec<f32>,
+    pub(crate) morph_positions: Vec<[f32; 3]>,
+    pub(crate) morph_normals: Vec<[f32; 3]>,
     colours: Vec<[f32; 3]>,
     /// The sample of the chunk that each vertex stands on.
     pub(crate) samples: Vec<[u16; 2]>,
@@ -23,7 +26,14 @@ pub struct Mesh {
     pub(crate) triangles: Vec<[u32; 3]>,
     pub(crate) ground_triangles: usize,
     pub(crate) layout: Layout,
-    chunk: Option<Region>,
+    /// On a sphere, only its size means anything.
+    pub(crate) chunk: Option<Region>,
+    pub(crate) origin: [f64; 3],
+    heights: Option<Interval>,
+    /// A patch has one.
+    pub(crate) rim: Option<Rim>,
+    /// A patch of a sphere has one.
+    pub(crate) tile: Option<CubeTile>,
 }
 
 impl Mesh {
@@ -32,11 +42,17 @@ impl Mesh {
         Self::default()
     }
 
-    /// Where the positions are measured from: the chunk's north-west corner, at height zero.
-    /// Subtract the camera from it in `f64`, and distant chunks do not jitter.
+    /// Where the positions are measured from: the chunk's north-west corner, at height zero. On a
+    /// sphere it is the middle vertex. Subtract the camera from it in `f64`, and distant chunks do
+    /// not jitter.
     pub fn origin(&self) -> [f64; 3] {
-        let [x, z] = self.chunk.map_or([0.0; 2], |chunk| chunk.position([0, 0]));
-        [x, 0.0, z]
+        self.origin
+    }
+
+    /// The range of the heights that it was built from, margins and the coarser level's included. It
+    /// is unbounded until the mesh is built.
+    pub fn height_range(&self) -> Interval {
+        self.heights.unwrap_or(Interval::UNBOUNDED)
     }
 
     /// Each vertex's `[x, y, z]`, from the origin.
@@ -49,7 +65,7 @@ impl Mesh {
         &self.normals
     }
 
-    /// Each vertex's share of the way east and south across the chunk.
+    /// Each vertex's share of the way east and south across the chunk, or along a tile's `[u, v]`.
     pub fn uvs(&self) -> &[[f32; 2]] {
         &self.uvs
     }
@@ -63,6 +79,17 @@ impl Mesh {
     /// for it. Blend towards it with distance, and levels of detail change without a pop.
     pub fn morph_heights(&self) -> &[f32] {
         &self.morph_heights
+    }
+
+    /// Each vertex's position on the parent's mesh, if [`morph`](crate::PatchParams::morph) asked for it.
+    pub fn morph_positions(&self) -> &[[f32; 3]] {
+        &self.morph_positions
+    }
+
+    /// The parent's normal at each of those. Between the parent's vertices it is interpolated as the
+    /// graphics card would, and so is a little short of unit length.
+    pub fn morph_normals(&self) -> &[[f32; 3]] {
+        &self.morph_normals
     }
 
     /// Three indices for each triangle.
@@ -84,48 +111,29 @@ impl Mesh {
         Ok(())
     }
 
-    /// The height of the triangle at the world's `[x, z]`, and its unit normal. Outside the chunk
-    /// there is none. What stands on this neither floats nor sinks, at any level of detail.
-    pub fn ground_at(&self, position: impl Into<[f64; 2]>) -> Option<(f32, [f32; 3])> {
-        let (at, layout) = (self.chunk?.locate(position)?, &self.layout);
-        let quad = [0, 1].map(|a| (at[a] as usize / layout.step).min(layout.quads()[a] - 1));
-        let [columns, rows] = layout.regular_quads();
-        let nearby = if columns.contains(&quad[0]) && rows.contains(&quad[1]) {
-            &self.triangles
-                [2 * ((quad[1] - rows.start) * columns.len() + quad[0] - columns.start)..][..2]
-        } else {
-            &self.triangles[2 * columns.len() * rows.len()..self.ground_triangles]
-        };
-        // The one that it is furthest inside, so that rounding cannot drop it between two.
-        let depth =
-            |triangle: &&[u32; 3]| self.shares(triangle, at).into_iter().min_by(f64::total_cmp);
-        let triangle = nearby
-            .iter()
-            .max_by(|a, b| depth(a).partial_cmp(&depth(b)).unwrap_or(core::cmp::Ordering::Equal))?;
-
-        let [a, b, c] = triangle.map(|index| self.positions[index as usize].map(f64::from));
-        let shares = self.shares(triangle, at);
-        let ([ux, uy, uz], [vx, vy, vz]) =
-            ([0, 1, 2].map(|i| b[i] - a[i]), [0, 1, 2].map(|i| c[i] - a[i]));
-        let normal = [uy * vz - uz * vy, uz * vx - ux * vz, ux * vy - uy * vx];
-        let length = libm::sqrt(normal.iter().map(|part| part * part).sum());
-        Some((
-            (a[1] + uy * shares[1] + vy * shares[2]) as f32,
-            normal.map(|part| (part / length) as f32),
-        ))
+    /// Gives a patch the triangles for other neighbours. No vertex changes, so only the indices
+    /// need go to the graphics card again, and only the outermost quads are redone.
+    ///
+    /// # Errors
+    ///
+    /// If the mesh was not built by [`PatchParams`](crate::PatchParams).
+    pub fn restitch(&mut self, seams: Seams) -> Result<(), Error> {
+        let rim = self
+            .rim
+            .as_mut()
+            .ok_or_else(|| Error::invalid("mesh", "not a patch", "one that `PatchParams` built"))?;
+        rim.seams = seams;
+        self.triangles.truncate(rim.inner_triangles());
+        rim.join(&mut self.triangles);
+        Ok(())
     }
 
-    /// The barycentric coordinates of `at`, which is in samples.
-    fn shares(&self, triangle: &[u32; 3], at: [f64; 2]) -> [f64; 3] {
-        let [a, b, c] = triangle.map(|index| {
-            [0, 1].map(|axis| f64::from(self.samples[index as usize][axis]) - at[axis])
-        });
-        let areas = [(b, c), (c, a), (a, b)].map(|(p, q)| p[1] * q[0] - p[0] * q[1]);
-        areas.map(|area| area / (areas[0] + areas[1] + areas[2]))
-    }
-
-    pub(crate) fn reset(&mut self, chunk: Region, layout: Layout) {
-        (self.chunk, self.layout) = (Some(chunk), layout);
+    pub(crate) fn reset(&mut self, chunk: Region, layout: Layout, heights: Interval) {
+        let [x, z] = chunk.position([0, 0]);
+        (self.chunk, self.layout, self.heights) = (Some(chunk), layout, Some(heights));
+        (self.origin, self.rim, self.tile) = ([x, 0.0, z], None, None);
+        self.morph_positions.clear();
+        self.morph_normals.clear();
         self.positions.clear();
         self.normals.clear();
         self.uvs.clear();
@@ -133,5 +141,6 @@ impl Mesh {
         self.colours.clear();
         self.samples.clear();
         self.triangles.clear();
+        self.ground_triangles = 0;
     }
 }

@@ -7,7 +7,7 @@ use cuesta_heightfield::{GridRef, Region, measure};
 use cuesta_noise_core::{Error, ErrorKind};
 
 /// At this size a mesh has 17 million vertices.
-const MAX_CELLS: usize = 4096;
+pub(crate) const MAX_CELLS: usize = 4096;
 
 /// How to mesh a chunk. See the [crate's example](crate).
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -69,9 +69,9 @@ impl MeshParams {
         let skirt = Error::check("skirt", self.skirt, 0.0..=1e9)?;
         let ground =
             Ground { heights, margin: chunk.margin_in(heights.size())?, spacing: chunk.spacing() };
-        measure(heights)?;
+        let range = measure(heights)?;
 
-        mesh.reset(chunk, layout);
+        mesh.reset(chunk, layout, range);
         let along = |a: usize| (0..layout.quads()[a] + 1).map(move |index| index * layout.step);
         along(1).for_each(|z| ground.emit(along(0), z, mesh));
         ground.emit_each(layout.extra_samples(), mesh);

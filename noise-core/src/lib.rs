@@ -23,6 +23,7 @@
 //! | Octaves | [`FractalParams`]: fBm, billow and ridged multifractal over any source |
 //! | Combinators | The methods of [`NoiseFn`] |
 //! | Slopes | [`NoiseGradient`] |
+//! | Spheres | [`CubeFace`], [`CubeTile`], [`direction_at`], [`latitude_longitude`] |
 //!
 //! Neither `sample` nor `fill` allocates. Each combinator in a chain takes up to 48 KiB of stack
 //! during `fill`.
@@ -46,6 +47,8 @@ extern crate std;
 mod batch;
 mod block;
 mod combinators;
+mod cube_map;
+mod cube_tile;
 mod curve;
 mod error;
 mod fractal;
@@ -56,11 +59,14 @@ mod lanes;
 #[cfg(test)]
 mod laws;
 mod noise_fn;
+mod seams;
 mod seed;
 mod stream;
 
 pub use batch::Batch;
 pub use combinators::{AtTime, Blend, Combine, Scaled, Shaped, Torus, Transform, Warp};
+pub use cube_map::{CubeFace, direction_at, latitude_longitude};
+pub use cube_tile::CubeTile;
 pub use curve::{Curve, Interpolation};
 pub use error::{Error, ErrorKind, Location};
 pub use fractal::{Fractal, FractalKind, FractalParams};
@@ -72,5 +78,6 @@ pub use kernels::{
 };
 pub use lanes::vectorised;
 pub use noise_fn::{NoiseFn, NoiseGradient};
+pub use seams::Seams;
 pub use seed::Seed;
 pub use stream::Stream;

@@ -4,6 +4,7 @@ mod allocation;
 mod bad_input;
 mod combinators;
 mod continuity;
+mod cube_map;
 mod fractals;
 mod gradients;
 mod statistics;

@@ -1,0 +1,149 @@
+//! What a tree knows of a node: a box around its ground, and how wrong its mesh may be.
+//!
+//! On a planet the box stands on the patch's own vertical. One that kept to the world's axes would be
+//! about as tall as it is wide, and hold cameras that are far above the ground.
+
+use crate::vector::{Vector, cross, dot, gap, length, max, min, unit};
+use core::f64::consts::FRAC_PI_2;
+use cuesta_noise_core::{CubeTile, Interval};
+
+/// The bounds and the geometric error of a node. A [`LodTree`](crate::LodTree) makes them.
+///
+/// The heights must hold all the node's ground, and may be far too wide:
+/// [`Selection::ready`](crate::Selection::ready) narrows them. The error is the furthest, in metres,
+/// that the node's mesh lies from the true ground.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Node {
+    /// Unit vectors across, up and down the rows.
+    axes: [Vector; 3],
+    /// The box, along those axes from the world's origin.
+    low: Vector,
+    high: Vector,
+    dome: Option<Dome>,
+    heights: Interval,
+    size: f64,
+    error: f64,
+}
+
+/// A patch of a sphere, seen from the centre.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Dome {
+    radius: f64,
+    /// The sine of the widest angle from the patch's middle, along the first and the last axis.
+    spread: [f64; 2],
+    /// The cosine of the angle to the furthest corner.
+    rim: f64,
+}
+
+impl Node {
+    /// A square of a plane, from its north-west `[x, z]` and the length of its side.
+    pub fn flat([x, z]: [f64; 2], size: f64, heights: Interval, error: f64) -> Self {
+        let axes = [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];
+        let (low, high) = ([x, 0.0, z], [x + size, 0.0, z + size]);
+        Self { axes, low, high, dome: None, heights, size, error }.with_heights(heights)
+    }
+
+    /// A tile of a sphere about the origin, with heights above `radius`.
+    pub fn curved(tile: CubeTile, radius: f64, heights: Interval, error: f64) -> Self {
+        let corners = [[0.0, 0.0], [1.0, 0.0], [0.0, 1.0], [1.0, 1.0]].map(|at| tile.direction(at));
+        let [a, b, c, d] = corners;
+        let up = unit([0, 1, 2].map(|i| a[i] + b[i] + c[i] + d[i]));
+        let down = unit(cross([0, 1, 2].map(|i| b[i] - a[i] + d[i] - c[i]), up));
+        let across = cross(up, down);
+
+        // The edges are great circles, so the slopes from `up` are steepest at the corners.
+        let spread = [across, down].map(|axis| {
+            let slope =
+                corners.iter().fold(0.0, |most, &at| max(most, dot(at, axis).abs() / dot(at, up)));
+            slope / libm::sqrt(1.0 + slope * slope)
+        });
+        let rim = corners.iter().fold(1.0, |least, &at| min(least, dot(at, up)));
+        let (dome, size) = (Some(Dome { radius, spread, rim }), side(radius, tile.level()));
+        Self { axes: [across, up, down], low: [0.0; 3], high: [0.0; 3], dome, heights, size, error }
+            .with_heights(heights)
+    }
+
+    /// The length of its side. On a sphere that is the same for a whole level: its share of a
+    /// quarter of the equator.
+    pub fn size(&self) -> f64 {
+        self.size
+    }
+
+    /// Its geometric error, in metres.
+    pub fn error(&self) -> f64 {
+        self.error
+    }
+
+    /// The range that holds its ground's heights.
+    pub fn heights(&self) -> Interval {
+        self.heights
+    }
+
+    /// The distance from a point to its bounds. None of its ground is nearer.
+    pub fn distance(&self, point: impl Into<[f64; 3]>) -> f64 {
+        let point = point.into();
+        libm::sqrt(self.distance_squared(point, length(point)))
+    }
+
+    /// The same, squared, for a point that is `from_origin` metres from the origin.
+    #[inline]
+    pub(crate) fn distance_squared(&self, point: Vector, from_origin: f64) -> f64 {
+        let along = |a: usize| gap(dot(self.axes[a], point), self.low[a], self.high[a]);
+        let outside = [along(0), along(1), along(2)];
+        // The corners of a wide patch's box reach far into space, but its ground is in a shell.
+        let shell = self.shell().map_or(0.0, |[inner, outer]| gap(from_origin, inner, outer));
+        max(dot(outside, outside), shell * shell)
+    }
+
+    /// The least and the greatest distance of its ground from a planet's centre.
+    pub(crate) fn shell(&self) -> Option<[f64; 2]> {
+        let (radius, heights) = (self.dome?.radius, self.heights);
+        Some([radius + f64::from(heights.min()), radius + f64::from(heights.max())])
+    }
+
+    /// How far its box lies behind the furthest of some planes through `point`, given by their unit
+    /// normals. It is zero if the box reaches them all.
+    pub(crate) fn behind(&self, point: Vector, normals: &[Vector; 4]) -> f64 {
+        let mut reaches = [0.0; 4];
+        for a in 0..3 {
+            let at = dot(self.axes[a], point);
+            let (low, high) = (self.low[a] - at, self.high[a] - at);
+            for (reach, &normal) in reaches.iter_mut().zip(normals) {
+                let rate = dot(self.axes[a], normal);
+                *reach += max(rate * low, rate * high);
+            }
+        }
+        reaches.into_iter().fold(0.0, |most, reach| max(most, -reach))
+    }
+
+    /// With the heights of its mesh, widened by its error to hold the ground between the vertices.
+    pub(crate) fn measured(self, heights: Interval) -> Self {
+        let error = max(0.0, self.error) as f32;
+        self.with_heights(Interval::new(heights.min() - error, heights.max() + error))
+    }
+
+    /// With only those of its heights that lie in `range`, if there are any.
+    pub(crate) fn within(self, range: Interval) -> Self {
+        let low = max(self.heights.min().into(), range.min().into());
+        let high = min(self.heights.max().into(), range.max().into());
+        self.with_heights(if low <= high { Interval::new(low as f32, high as f32) } else { range })
+    }
+
+    fn with_heights(mut self, heights: Interval) -> Self {
+        self.heights = heights;
+        if let (Some(Dome { spread: [across, down], rim, .. }), Some([inner, outer])) =
+            (self.dome, self.shell())
+        {
+            self.low = [-outer * across, max(0.0, inner) * rim, -outer * down];
+            self.high = [outer * across, outer, outer * down];
+        } else {
+            (self.low[1], self.high[1]) = (heights.min().into(), heights.max().into());
+        }
+        self
+    }
+}
+
+/// The side of a level's tiles along the equator.
+pub(crate) fn side(radius: f64, level: u32) -> f64 {
+    radius * FRAC_PI_2 / f64::from(1_u32 << level)
+}

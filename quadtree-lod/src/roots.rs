@@ -1,0 +1,131 @@
+//! Which roots a selection holds. Only those of an endless plane ever change.
+
+use crate::forest::{Forest, Stage};
+use crate::vector::{gap, max};
+use crate::{Changes, LodTree, NodeId, SelectionParams, Topology, Viewer};
+use alloc::vec::Vec;
+use cuesta_noise_core::{CubeFace, CubeTile, Error, ErrorKind};
+
+/// The detail needs one root's side, along each axis, to step down to level 0.
+const LEAST_RANGE: f64 = 1.5;
+
+/// In roots or chunks. It bounds the search around each viewer, to 3 million.
+pub(crate) const MOST_RANGE: f64 = 1000.0;
+
+/// In roots. The deepest level's indices then fit an `i64`.
+const FURTHEST: f64 = 4e9;
+
+/// Lists the roots to hold, in order.
+pub(crate) fn choose(
+    forest: &Forest,
+    tree: &dyn LodTree,
+    viewers: &[Viewer],
+    params: &SelectionParams,
+    out: &mut Vec<NodeId>,
+) -> Result<(), Error> {
+    let exists = |id: &NodeId| forest.root(*id).is_some() || tree.node(*id).is_some();
+    out.clear();
+    match tree.topology() {
+        Topology::Square => out.extend(Some(NodeId::root([0, 0])).filter(exists)),
+        Topology::Cube { core } => {
+            Error::check("core", core, 0.0..=1e15)?;
+            let faces = CubeFace::ALL.into_iter().flat_map(|face| CubeTile::new(face, 0, [0, 0]));
+            out.extend(faces.map(NodeId::from).filter(exists));
+        }
+        Topology::Endless { size, range } => {
+            Error::check("size", size, 1e-6..=1e15)?;
+            let range =
+                max(LEAST_RANGE * size, Error::check("range", range, 0.0..=MOST_RANGE * size)?);
+            // Those that only hysteresis would keep are the first to go when the budget is short.
+            for leeway in [range * (1.0 + params.hysteresis), range] {
+                out.clear();
+                for viewer in viewers {
+                    let kept = |&(id, distance): &(NodeId, f64)| {
+                        distance <= range || forest.root(id).is_some()
+                    };
+                    let near = squares_near(viewer, size, leeway)?
+                        .map(|(at, distance)| (NodeId::root(at), distance));
+                    out.extend(near.filter(kept).map(|(id, _)| id).filter(exists));
+                }
+                out.sort_unstable();
+                out.dedup();
+                if out.len() <= params.budget {
+                    break;
+                }
+            }
+        }
+    }
+    if out.len() > params.budget {
+        let allowed = format_args!("at least {} chunks, one for each root", out.len());
+        return Err(Error::new(ErrorKind::Limit, "budget", params.budget, allowed));
+    }
+    Ok(())
+}
+
+/// The squares of a grid that are within `range` of a viewer along the ground, and their distances.
+pub(crate) fn squares_near(
+    viewer: &Viewer,
+    size: f64,
+    range: f64,
+) -> Result<impl Iterator<Item = ([i64; 2], f64)>, Error> {
+    let [x, _, z] = viewer.position;
+    let lines = |at: f64| {
+        Error::check("position", at, -FURTHEST * size..=FURTHEST * size)?;
+        let [first, last] = [at - range, at + range].map(|end| libm::floor(end / size) as i64);
+        let away = move |line: i64| (line, gap(at, line as f64 * size, (line + 1) as f64 * size));
+        Ok::<_, Error>((first - 1..=last).map(away))
+    };
+    let (columns, rows) = (lines(x)?, lines(z)?);
+    let squares = columns.flat_map(move |(x, dx)| {
+        rows.clone().map(move |(z, dz)| ([x, z], libm::sqrt(dx * dx + dz * dz)))
+    });
+    Ok(squares.filter(move |&(_, distance)| distance <= range))
+}
+
+/// Makes the forest's roots those in `chosen`, and shows the ones that are built.
+pub(crate) fn plant(
+    forest: &mut Forest,
+    tree: &dyn LodTree,
+    chosen: &[NodeId],
+    params: &SelectionParams,
+    changes: &mut Changes,
+) {
+    let mut changed = false;
+    for at in (0..forest.roots.len()).rev() {
+        let (id, key) = forest.roots[at];
+        if chosen.binary_search(&id).is_err() {
+            forest.disturb_around(key);
+            forest.remove(key, changes);
+            forest.roots.remove(at);
+            changed = true;
+        }
+    }
+    for (at, &id) in chosen.iter().enumerate() {
+        if forest.root(id).is_none()
+            && let Some(node) = tree.node(id)
+        {
+            let key = forest.insert(id, node, params.reach(&node), None);
+            forest.roots.insert(at.min(forest.roots.len()), (id, key));
+        }
+    }
+
+    // A planet appears whole.
+    let may_show = matches!(tree.topology(), Topology::Endless { .. })
+        || forest.roots.iter().all(|&(_, key)| forest[key].stage != Stage::Building);
+    for at in (0..forest.roots.len()).filter(|_| may_show) {
+        let (_, key) = forest.roots[at];
+        if forest[key].stage == Stage::Built {
+            forest.show(key, tree);
+            forest.disturb_around(key);
+            changed = true;
+        }
+    }
+
+    // Roots are the supports of level 1.
+    for at in (0..forest.roots.len()).filter(|_| changed) {
+        let root = &forest[forest.roots[at].1];
+        for child in root.children.filter(|_| root.stage == Stage::Open).into_iter().flatten() {
+            forest.link(child, tree);
+        }
+    }
+}

@@ -1,0 +1,217 @@
+//! The chunks of a quadtree that are held and shown, from frame to frame.
+
+use crate::forest::{Forest, Key, Stage};
+use crate::refine::Refinement;
+use crate::vector::min;
+use crate::{Changes, Chunk, LodTree, NodeId, Seams, SelectionParams, Topology, Viewer, roots};
+use alloc::vec::Vec;
+use cuesta_noise_core::{Error, Interval};
+
+/// Decides which nodes of a [`LodTree`] to build, show and drop. [`SelectionParams`] builds it, and
+/// the [crate's example](crate) runs it.
+///
+/// Chunks may finish in any order and after any delay. After every update:
+///
+/// - The shown chunks cover the ground exactly once. Only a root that is not yet built leaves a gap,
+///   and a planet's six appear together.
+/// - Shown chunks that share a side or a corner differ by one level at most.
+/// - No more chunks are held than the budget allows.
+///
+/// A node stays shown until its four children are built. It is then hidden but kept, so a merge never
+/// waits. Detail grows by one level for each round of builds, and every decision is made on a built
+/// chunk's own heights.
+///
+/// Culling never takes a chunk out of the shown set. Ground beyond every horizon is merely left
+/// coarse, and [`visible`](Self::visible) says what a camera needs to draw.
+#[derive(Clone, Debug)]
+pub struct Selection {
+    params: SelectionParams,
+    topology: Option<Topology>,
+    forest: Forest,
+    refinement: Refinement,
+    chosen_roots: Vec<NodeId>,
+    /// The unfinished builds at the last update, most urgent first.
+    queue: Vec<Queued>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Queued {
+    turn: f64,
+    id: NodeId,
+    key: Key,
+}
+
+impl Selection {
+    pub(crate) fn new(params: SelectionParams) -> Self {
+        let (forest, refinement) = Default::default();
+        Self {
+            params,
+            topology: None,
+            forest,
+            refinement,
+            chosen_roots: Vec::new(),
+            queue: Vec::new(),
+        }
+    }
+
+    /// Moves to the detail that the viewers need, and replaces `changes` with what that takes. Each
+    /// place has the detail of the viewer that needs most.
+    ///
+    /// Give it the same tree every time. With no viewers, a square or a planet keeps only its roots,
+    /// and an endless plane nothing.
+    ///
+    /// # Errors
+    ///
+    /// If the budget is too small for the roots, a viewer is more than 4e9 roots from an endless
+    /// plane's origin, or the topology is out of range or has changed. The selection is then as it
+    /// was, and `changes` is empty.
+    pub fn update(
+        &mut self,
+        tree: &dyn LodTree,
+        viewers: &[Viewer],
+        changes: &mut Changes,
+    ) -> Result<(), Error> {
+        changes.clear();
+        let topology = tree.topology();
+        if let Some(first) = self.topology.filter(|&first| first != topology) {
+            let allowed = format_args!("{first:?}, as at the first update");
+            return Err(Error::invalid("topology", format_args!("{topology:?}"), allowed));
+        }
+        roots::choose(&self.forest, tree, viewers, &self.params, &mut self.chosen_roots)?;
+        self.topology = Some(topology);
+
+        let core = self.core();
+        let Self { forest, refinement, params, .. } = self;
+        roots::plant(forest, tree, &self.chosen_roots, params, changes);
+        refinement.survey(forest, tree, viewers, params, core);
+        refinement.balance(forest);
+        refinement.ration(forest, params.budget);
+        refinement.merge(forest, changes);
+        self.report(changes);
+        self.enqueue(tree, viewers, changes);
+        Ok(())
+    }
+
+    /// Reports that a chunk is built. It is shown at a later update.
+    ///
+    /// `heights` is the range of its mesh's heights, morph targets included. It takes the place of
+    /// the tree's, so a camera high above a plain is not thought to be among mountains. With
+    /// [`Interval::UNBOUNDED`], the chunk keeps the tree's range, narrowed by its parent's.
+    ///
+    /// Returns whether the chunk is awaited. If not, it has been dropped or reported already: throw
+    /// this copy away.
+    pub fn ready(&mut self, id: NodeId, heights: Interval) -> bool {
+        let Some(key) = self.forest.find(id) else { return false };
+        let slot = &mut self.forest[key];
+        if slot.stage != Stage::Building {
+            return false;
+        }
+        slot.stage = Stage::Built;
+        if heights.min().is_finite() && heights.max().is_finite() {
+            slot.node = slot.node.measured(heights);
+        }
+        true
+    }
+
+    /// Every chunk that is still awaited, most urgent first as of the last update. An engine can take
+    /// its work from here rather than keep a queue whose order grows stale.
+    pub fn pending(&self) -> impl Iterator<Item = NodeId> {
+        let awaited = |queued: &&Queued| self.forest[queued.key].stage == Stage::Building;
+        self.queue.iter().filter(awaited).map(|queued| queued.id)
+    }
+
+    /// Whether the last update awaited nothing. Until a viewer moves, no other changes anything.
+    pub fn is_settled(&self) -> bool {
+        self.topology.is_some() && self.queue.is_empty()
+    }
+
+    /// The number of chunks that count towards the budget.
+    pub fn held(&self) -> usize {
+        self.forest.len()
+    }
+
+    /// Every shown chunk, coarsest first.
+    pub fn shown(&self) -> impl Iterator<Item = Chunk> {
+        self.drawn().map(|(key, seams)| self.chunk(key, seams))
+    }
+
+    /// The shown chunks that may be in a viewer's frustum and above its horizon. It need not be a
+    /// viewer of the last update, so a camera that has turned since finds no hole.
+    pub fn visible(&self, viewer: &Viewer) -> impl Iterator<Item = Chunk> {
+        let core = self.core();
+        let seen = move |&(key, _): &(Key, Seams)| {
+            let node = &self.forest[key].node;
+            let horizon = viewer.horizon(node, core);
+            !(viewer.misses_by(node) > 0.0
+                || node.distance_squared(viewer.position, viewer.from_origin) > horizon * horizon)
+        };
+        self.drawn().filter(seen).map(|(key, seams)| self.chunk(key, seams))
+    }
+
+    fn core(&self) -> f64 {
+        if let Some(Topology::Cube { core }) = self.topology { core } else { 0.0 }
+    }
+
+    fn drawn(&self) -> impl Iterator<Item = (Key, Seams)> {
+        self.refinement.active.iter().filter_map(|&key| Some((key, self.forest[key].drawn?)))
+    }
+
+    fn chunk(&self, key: Key, seams: Seams) -> Chunk {
+        let slot = &self.forest[key];
+        let morph =
+            slot.parent.map(|at| self.params.morph_range(slot.reach, self.forest[at].reach));
+        Chunk { id: slot.id, seams, morph, on_screen: self.params.is_on_screen() }
+    }
+
+    /// Lists where the shown set differs from what the engine was last told.
+    fn report(&mut self, changes: &mut Changes) {
+        for &key in &self.refinement.active {
+            let slot = &mut self.forest[key];
+            if slot.stage != Stage::Shown {
+                changes.hidden.extend(slot.drawn.take().map(|_| slot.id));
+            } else if core::mem::take(&mut slot.disturbed) || slot.drawn.is_none() {
+                let seams = self.forest.seams(key);
+                match self.forest[key].drawn.replace(seams) {
+                    None => changes.shown.push(self.chunk(key, seams)),
+                    Some(old) if old != seams => changes.restitched.push(self.chunk(key, seams)),
+                    Some(_) => {}
+                }
+            }
+        }
+    }
+
+    /// Asks for the children of the nodes that are to split, and orders all unfinished builds.
+    fn enqueue(&mut self, tree: &dyn LodTree, viewers: &[Viewer], changes: &mut Changes) {
+        let Self { forest, queue, params, .. } = self;
+        queue.clear();
+        for &(id, key) in &forest.roots {
+            let root = &forest[key];
+            if root.stage == Stage::Building {
+                // Below zero, since a missing root is a hole, and the nearest first.
+                let nearest = viewers.iter().map(|viewer| root.node.distance(viewer.position));
+                let turn = -1.0 / (1.0 + nearest.fold(f64::MAX, min));
+                queue.push(Queued { turn, id, key });
+            }
+        }
+        for &parent in &self.refinement.splitting {
+            if forest[parent].stage == Stage::Open {
+                continue;
+            }
+            let turn = forest[parent].need.turn;
+            for key in forest.plan(parent, tree, params).into_iter().flatten() {
+                let child = &forest[key];
+                if child.stage == Stage::Building {
+                    queue.push(Queued { turn, id: child.id, key });
+                }
+            }
+        }
+        // Siblings stay together, since none is shown without the rest.
+        let family = |queued: &Queued| (queued.id.parent(), queued.id);
+        queue.sort_unstable_by(|a, b| {
+            a.turn.total_cmp(&b.turn).then_with(|| family(a).cmp(&family(b)))
+        });
+        let new =
+            queue.iter().filter(|queued| !core::mem::replace(&mut forest[queued.key].asked, true));
+        changes.build.extend(new.map(|queued| queued.id));
+    }
+}
