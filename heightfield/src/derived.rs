@@ -43,18 +43,35 @@ pub fn normals(
 ///
 /// As for [`normals`].
 pub fn slope(heights: GridRef<'_>, spacing: [f64; 2], mut out: GridMut<'_>) -> Result<(), Error> {
-    derive(heights, spacing, out.view_mut(), |x, z| {
-        let (dx, dz) = (x.gradient(), z.gradient());
-        libm::sqrtf((dx * dx + dz * dz) as f32)
-    })?;
-    vectorised(
-        #[inline(always)]
-        || {
-            for row in out.rows_mut() {
-                row.iter_mut().for_each(|rise| *rise = arctangent(*rise));
-            }
-        },
-    );
+    let (per_metre, margin) = check(heights, spacing, out.size())?;
+    let ([width, height], per_metre) = (heights.size(), per_metre.map(|share| share as f32));
+    // The samples either side of `index`, or itself at an end, and one over the metres between them.
+    let around = |index: usize, len: usize, per_metre: f32| {
+        let (before, after) = (index.saturating_sub(1), (index + 1).min(len - 1));
+        (before, after, if after - before == 2 { per_metre * 0.5 } else { per_metre })
+    };
+    for (z, out) in (margin..).zip(out.rows_mut()) {
+        let (north, south, down) = around(z, height, per_metre[1]);
+        let [north, here, south] = [north, z, south].map(|z| heights.row(z));
+        let squared = |x: usize, (west, east, across): (usize, usize, f32)| {
+            let (dx, dz) = ((here[east] - here[west]) * across, (south[x] - north[x]) * down);
+            dx * dx + dz * dz
+        };
+        let inner = margin.max(1)..width - margin.max(1);
+        for x in [margin, width - margin - 1] {
+            out[x - margin] = squared(x, around(x, width, per_metre[0]));
+        }
+        vectorised(
+            #[inline(always)]
+            || {
+                for x in inner {
+                    out[x - margin] = squared(x, (x - 1, x + 1, per_metre[0] * 0.5));
+                }
+                out.iter_mut().for_each(|rise| *rise = libm::sqrtf(*rise));
+                out.iter_mut().for_each(|rise| *rise = arctangent(*rise));
+            },
+        );
+    }
     Ok(())
 }
 
@@ -114,18 +131,27 @@ impl Profile {
     }
 }
 
+/// Gives the samples in a metre, and the margin.
+fn check(
+    heights: GridRef<'_>,
+    spacing: [f64; 2],
+    inner: [usize; 2],
+) -> Result<([f64; 2], usize), Error> {
+    let (per_metre, size) = (check_spacing(spacing)?.map(|metres| 1.0 / metres), heights.size());
+    let Some(margin) = margin(inner, size) else {
+        let allowed = format!("{size:?}, less the same margin on every side");
+        return Err(Error::invalid("out", format_args!("{inner:?}"), allowed));
+    };
+    Ok((per_metre, margin))
+}
+
 fn derive<T>(
     heights: GridRef<'_>,
     spacing: [f64; 2],
     mut out: GridMut<'_, T>,
     formula: impl Fn(Profile, Profile) -> T,
 ) -> Result<(), Error> {
-    let per_metre = check_spacing(spacing)?.map(|metres| 1.0 / metres);
-    let (size, inner) = (heights.size(), out.size());
-    let Some(margin) = margin(inner, size) else {
-        let allowed = format!("{size:?}, less the same margin on every side");
-        return Err(Error::invalid("out", format_args!("{inner:?}"), allowed));
-    };
+    let ((per_metre, margin), size) = (check(heights, spacing, out.size())?, heights.size());
     for (z, out) in (margin..).zip(out.rows_mut()) {
         let row = |z: usize| (z < size[1]).then(|| heights.row(z));
         let (north, here, south) = (row(z.wrapping_sub(1)), heights.row(z), row(z + 1));

@@ -8,7 +8,7 @@
 use alloc::vec::Vec;
 use core::array;
 use core::ops::Range;
-use cuesta_noise_core::Seed;
+use cuesta_noise_core::{Seed, vectorised};
 
 const PER_CELL: usize = 8;
 /// A fifth round would add under a hundredth to the packing, and two reaches to the halo.
@@ -127,6 +127,14 @@ impl Contest {
 
     /// Runs the rounds. Each needs the last only two reaches further out, so the work closes in.
     pub(crate) fn decide(&mut self) {
+        vectorised(
+            #[inline(always)]
+            || self.run_rounds(),
+        );
+    }
+
+    #[inline(always)]
+    fn run_rounds(&mut self) {
         for round in 0..ROUNDS as usize {
             let inset = (2 * round + 1) * self.reach;
             self.winners.clear();
@@ -151,6 +159,7 @@ impl Contest {
     }
 
     /// The undecided candidates, less those that the best of their own cell already beats.
+    #[inline(always)]
     fn contenders(&self, index: usize) -> u8 {
         let (undecided, cell) = (self.verdicts[index].undecided, &self.cells[index]);
         match each_bit(undecided).next() {
@@ -160,18 +169,23 @@ impl Contest {
     }
 
     /// Equal priorities outrank each other, so a tie can never accept both.
+    #[inline(always)]
     fn is_outranked(&self, index: usize, candidate: usize) -> bool {
         let cell = &self.cells[index];
-        self.around.iter().any(|&(shift, offset)| {
+        for &(shift, offset) in &self.around {
             let other = index.wrapping_add_signed(offset);
             let undecided = self.verdicts[other].undecided & !(u8::from(offset == 0) << candidate);
             // Later candidates of a cell rank below this one.
             let able = undecided & (u8::MAX >> (PER_CELL - 1 - candidate));
-            able != 0
+            if able != 0
                 && able
                     & cell.rivals(candidate, &self.cells[other], shift, cell.priority[candidate])
                     != 0
-        })
+            {
+                return true;
+            }
+        }
+        false
     }
 }
 

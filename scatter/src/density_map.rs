@@ -1,5 +1,6 @@
 //! A density that is painted or baked on a grid.
 
+use alloc::vec::Vec;
 use cuesta_heightfield::{GridRef, Region};
 use cuesta_noise_core::Error;
 
@@ -58,13 +59,38 @@ impl<'a> DensityMap<'a> {
         (sample(low, 0), sample(high, 1) + 1)
     }
 
+    /// Replaces `sums` by running totals, along the map, of the samples in `rows` that have any density.
+    pub(crate) fn sum(&self, (top, bottom): Span, sums: &mut Sums) {
+        sums.rows = bottom - top;
+        sums.before.clear();
+        sums.before.resize(self.shares.size()[0] + 1, 0);
+        for z in top..bottom {
+            sums.before[1..]
+                .iter_mut()
+                .zip(self.shares.row(z))
+                .for_each(|(count, &share)| *count += u32::from(share > 0.0));
+        }
+        let mut total = 0;
+        for count in &mut sums.before {
+            total += *count;
+            *count = total;
+        }
+    }
+}
+
+/// For some rows of a map, how many samples before each column have any density.
+#[derive(Default)]
+pub(crate) struct Sums {
+    before: Vec<u32>,
+    rows: usize,
+}
+
+impl Sums {
     #[inline]
-    pub(crate) fn cover(&self, (left, right): Span, (top, bottom): Span) -> Cover {
-        let positive =
-            |z| self.shares.row(z)[left..right].iter().filter(|&&share| share > 0.0).count();
-        match (top..bottom).map(positive).sum::<usize>() {
+    pub(crate) fn cover(&self, (left, right): Span) -> Cover {
+        match (self.before[right] - self.before[left]) as usize {
             0 => Cover::None,
-            count if count == (right - left) * (bottom - top) => Cover::All,
+            count if count == (right - left) * self.rows => Cover::All,
             _ => Cover::Part,
         }
     }

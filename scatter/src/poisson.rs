@@ -1,7 +1,7 @@
 //! Endless Poisson-disk sampling: which candidates enter the contest, and which winners are kept.
 
 use crate::candidates::{Contest, each_bit};
-use crate::density_map::{Cover, Span};
+use crate::density_map::{Cover, Span, Sums};
 use crate::sampler::{Draw, SLACK, check_distance, distance_squared, tiles};
 use crate::{Aabb, DensityMap, Sampler, Site};
 use alloc::boxed::Box;
@@ -107,6 +107,7 @@ pub(crate) struct Scratch {
     values: Vec<f32>,
     /// The samples of a density map that each column of cells depends on.
     columns: Vec<Span>,
+    sums: Sums,
     winners: Vec<Winner>,
 }
 
@@ -142,9 +143,11 @@ impl Poisson<'_> {
     ) -> Result<(), Error> {
         let (count, tiles) = tiles(area.cells(self.cell_size())?, TILE * self.reach().min(4));
         for (done, tile) in tiles.enumerate() {
-            if map.is_none_or(|map| {
-                map.cover(self.span(map, 0, &tile[0]), self.span(map, 1, &tile[1])) != Cover::None
-            }) {
+            let is_bare = |map: &DensityMap<'_>| {
+                map.sum(self.span(map, 1, &tile[1]), &mut scratch.sums);
+                scratch.sums.cover(self.span(map, 0, &tile[0])) == Cover::None
+            };
+            if !map.is_some_and(is_bare) {
                 self.draw(&tile, map, scratch);
                 self.apply_fields(scratch);
                 scratch.contest.decide();
@@ -163,16 +166,16 @@ impl Poisson<'_> {
 
     /// Enters the candidates that stand where `map` has any density.
     fn draw(&self, tile: &[Range<i64>; 2], map: Option<&DensityMap<'_>>, scratch: &mut Scratch) {
-        let Scratch { contest, columns, .. } = scratch;
+        let Scratch { contest, columns, sums, .. } = scratch;
         let [xs, zs] = contest.reset(tile, self.reach());
         columns.clear();
         columns
             .extend(map.iter().flat_map(|map| xs.clone().map(|x| self.span(map, 0, &(x..x + 1)))));
         let mut index = 0;
         for z in zs {
-            let rows = map.map(|map| (map, self.span(map, 1, &(z..z + 1))));
+            map.inspect(|map| map.sum(self.span(map, 1, &(z..z + 1)), sums));
             for (column, x) in xs.clone().enumerate() {
-                let cover = rows.map_or(Cover::All, |(map, rows)| map.cover(columns[column], rows));
+                let cover = columns.get(column).map_or(Cover::All, |&span| sums.cover(span));
                 if cover != Cover::None {
                     contest.draw(index, self.seed.at_cell([x, z]), (SLACK / CELL) as f32);
                 }
