@@ -1,10 +1,10 @@
 //! Level of detail: a frame of a descent from orbit to 2 m, and the mesh of one patch.
 
 use criterion::{BatchSize, Criterion, Throughput};
-use cuesta_heightfield::Grid;
-use cuesta_mesh::{Mesh, PatchParams, SpherePatch};
-use cuesta_noise_core::{CubeTile, Error, Interval, Seams, direction_at};
-use cuesta_quadtree_lod::*;
+use cuesta::heightfield::Grid;
+use cuesta::lod::*;
+use cuesta::mesh::{Mesh, PatchParams, SpherePatch};
+use cuesta::noise::{CubeTile, Error, Interval, Seams, direction_at};
 
 const RADIUS: f64 = 6_371_000.0;
 const FRAMES: u32 = 1200;

@@ -2,7 +2,8 @@
 
 use criterion::Criterion;
 use cuesta::heightfield::*;
-use cuesta::mesh::{Mesh, MeshParams};
+use cuesta::mesh::{Mesh, MeshParams, PatchParams};
+use cuesta::noise::{CubeTile, direction_at};
 use cuesta::scatter::{Aabb, Class, GridSurface, PlacementParams, PoissonParams};
 use cuesta::{Chunk, ChunkParams, Error, Preset, Recipe, Seed, World};
 
@@ -27,6 +28,18 @@ fn main() -> Result<(), Error> {
         let params = ChunkParams::default().plants(plants);
         group.bench_function(format!("whole-forest/{name}"), |b| {
             b.iter(|| tour.next().map(|region| forest.chunk(region, params, &mut whole, &mut cx)))
+        });
+    }
+
+    let planet = World::new(&Recipe::preset("planet")?)?;
+    for (name, level, plants) in
+        [("finest", 19, false), ("coarse", 8, false), ("planted", 19, true)]
+    {
+        let id = CubeTile::containing(direction_at(0.8, 0.3), level)?.into();
+        let params =
+            ChunkParams::default().patch(PatchParams::default().morph(true)).plants(plants);
+        group.bench_function(format!("planet-patch/{name}"), |b| {
+            b.iter(|| planet.patch(id, params, &mut whole, &mut cx))
         });
     }
 

@@ -76,6 +76,9 @@ pub(crate) struct BakeArgs {
     /// Also write what an engine or format wants
     #[arg(long = "for", value_name = "TARGET", ignore_case = true)]
     pub(crate) target: Option<Target>,
+    /// On a planet: where the mesh is finest and the preview looks, in degrees and metres above the ground
+    #[arg(long, value_name = "LAT,LON,ALTITUDE", allow_hyphen_values = true, value_parser = camera)]
+    pub(crate) camera: Option<Camera>,
     /// Place no plants, which take long over a wide region
     #[arg(long)]
     pub(crate) no_plants: bool,
@@ -85,6 +88,16 @@ pub(crate) struct BakeArgs {
     /// Threads to use; the result is the same for any number [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub(crate) threads: Option<u16>,
+}
+
+/// A place over a planet.
+#[derive(Clone, Copy)]
+pub(crate) struct Camera {
+    /// Both in radians.
+    pub(crate) latitude: f64,
+    pub(crate) longitude: f64,
+    /// Above the ground or the sea, whichever is higher.
+    pub(crate) altitude: f64,
 }
 
 impl BakeArgs {
@@ -131,4 +144,21 @@ fn size(text: &str) -> Result<[u64; 2], &'static str> {
 
 fn spacing(text: &str) -> Result<[f64; 2], &'static str> {
     one_or_two(text).ok_or("expected metres, such as 0.5 or 66.2x92.6")
+}
+
+fn camera(text: &str) -> Result<Camera, &'static str> {
+    let numbers: Option<Vec<f64>> = text.split(',').map(|part| part.trim().parse().ok()).collect();
+    match numbers.as_deref() {
+        Some(&[latitude, longitude, altitude]) => match (latitude, longitude, altitude) {
+            (-90.0..=90.0, -360.0..=360.0, -1e11..=1e11) => Ok(Camera {
+                latitude: latitude.to_radians(),
+                longitude: longitude.to_radians(),
+                altitude,
+            }),
+            _ => Err(
+                "expected a latitude within ±90, a longitude within ±360 and an altitude within ±1e11",
+            ),
+        },
+        _ => Err("expected degrees north, degrees east and metres up, such as 46.5,-8,300"),
+    }
 }

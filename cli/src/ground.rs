@@ -1,5 +1,6 @@
 //! A baked region's heights and plants, and how to draw a picture of them on all threads.
 
+use crate::args::Camera;
 use cuesta::heightfield::{Context, Grid, GridMut, GridRef, Region};
 use cuesta::scatter::Instance;
 use cuesta::{Error, Maps, World};
@@ -15,6 +16,8 @@ pub(crate) struct Ground<'a> {
     pub(crate) padded: GridRef<'a>,
     /// From north to south.
     pub(crate) instances: &'a [Instance],
+    /// Where a planet is seen from.
+    pub(crate) camera: Option<Camera>,
 }
 
 /// A run of whole rows of the region.
@@ -31,7 +34,10 @@ impl Band<'_> {
     /// One of `heightfield`'s derived maps, for these rows.
     pub(crate) fn derive<T: Clone + Default>(&self, derive: Derive<T>) -> Result<Vec<T>, Error> {
         let mut out = Grid::filled(self.region.size(), T::default())?;
-        derive(self.padded, self.region.spacing(), out.view_mut())?;
+        for (row, values) in out.view_mut().bands(1).enumerate() {
+            let rows = self.padded.window([0, row], [self.padded.size()[0], 3])?;
+            derive(rows, self.ground.world.spacing_in(self.region, row), values)?;
+        }
         Ok(out.into_inner())
     }
 

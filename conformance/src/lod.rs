@@ -5,13 +5,13 @@ use alloc::vec;
 use alloc::vec::Vec;
 use cuesta::Error;
 use cuesta::heightfield::{Grid, Region};
+use cuesta::lod::{
+    BandChanges, BandParams, Changes, NodeId, SelectionParams, Shape, TreeParams, Viewer,
+};
 use cuesta::mesh::{Mesh, PatchParams, SpherePatch};
 use cuesta::noise::{
     Batch, CubeFace, CubeTile, Interval, NoiseFn, Perlin, Seams, Seed, direction_at,
     latitude_longitude,
-};
-use cuesta_quadtree_lod::{
-    BandChanges, BandParams, Changes, NodeId, SelectionParams, Shape, TreeParams, Viewer,
 };
 
 const RADIUS: f64 = 6_371_000.0;

@@ -2,6 +2,7 @@
 
 use crate::Hashes;
 use cuesta::heightfield::{Context, Grid, Region};
+use cuesta::noise::{CubeTile, direction_at};
 use cuesta::{Chunk, ChunkParams, Error, Preset, Recipe, World};
 
 fn record(
@@ -18,12 +19,26 @@ fn record(
 
 fn record_chunk(hashes: &mut Hashes, name: &str, world: &World) -> Result<(), Error> {
     let mut chunk = Chunk::new();
-    world.chunk(
-        Region::chunk([-1, 2], 24, 5.0)?,
-        ChunkParams::default(),
-        &mut chunk,
-        &mut Context::new(),
+    let (params, mut cx) = (ChunkParams::default(), Context::new());
+    if world.radius().is_some() {
+        let tile = CubeTile::containing(direction_at(0.8, 0.3), world.tree().depth() - 2)?;
+        world.patch(tile.into(), params, &mut chunk, &mut cx)?;
+        hashes.record(format_args!("world/{name}/patch"), chunk.mesh().positions().concat());
+    } else {
+        world.chunk(Region::chunk([-1, 2], 24, 5.0)?, params, &mut chunk, &mut cx)?;
+    }
+    let start = world.ground([300.0, 500.0, -200.0])?;
+    let hit = world.cast(
+        [0, 1, 2].map(|a| start.position[a] + 9.0 * f64::from(start.normal[a])),
+        [-0.3, -1.0, 0.2],
+        100.0,
     )?;
+    hashes.record(
+        format_args!("world/{name}/ray"),
+        hit.into_iter()
+            .chain([start])
+            .flat_map(|ground| ground.normal.into_iter().chain([ground.height])),
+    );
     let maps = chunk.maps();
     let plain = [
         maps.slopes(),

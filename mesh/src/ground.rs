@@ -1,8 +1,8 @@
 //! The point of a mesh's triangles that lies under a position, or a direction.
 
 use crate::Mesh;
-use crate::vector::{Vector, cross, dot, minus, times};
 use core::cmp::Ordering;
+use cuesta_noise_core::vector::{Vector, cross, dot, minus, times};
 
 type Triangle = [u32; 3];
 

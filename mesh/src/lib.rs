@@ -40,7 +40,6 @@ mod patch_vertices;
 mod rim;
 mod sphere_patch;
 mod triangles;
-mod vector;
 mod vertices;
 
 pub use layout::Side;

@@ -54,6 +54,11 @@ impl CubeFace {
         Some((face, face.project(direction)?))
     }
 
+    /// The unit vectors along `u`, along `v` and outward, at the face's middle.
+    pub fn basis(self) -> [[f64; 3]; 3] {
+        self.axes().map(|(axis, sign)| [0, 1, 2].map(|a| if a == axis { sign.into() } else { 0.0 }))
+    }
+
     /// The `[u, v]` of a direction, which is outside -1 to 1 if it passes beside this face.
     pub(crate) fn project(self, direction: [f64; 3]) -> Option<[f64; 2]> {
         let [u, v, out] = self.axes().map(|(axis, sign)| direction[axis] * f64::from(sign));

@@ -4,6 +4,7 @@
 //! face, level and resolution gives a shared vertex the same bits.
 
 use crate::cube_map::tangent;
+use crate::vector::{length, max, minus};
 use crate::{CubeFace, Error};
 
 /// At this size a tile has 17 million vertices, and the lattice's integers still fit an `f64`.
@@ -81,6 +82,30 @@ impl CubeTile {
     #[inline]
     pub fn index(self) -> [u32; 2] {
         self.index
+    }
+
+    /// Whether it is the tile of its level [`containing`](Self::containing) a direction. One on a border
+    /// is in exactly one tile, and in exactly one of that tile's children.
+    pub fn contains(self, direction: impl Into<[f64; 3]>) -> bool {
+        Self::containing(direction, self.level()).is_ok_and(|tile| tile == self)
+    }
+
+    /// Its four quarters, row by row. The deepest level has none.
+    pub fn children(self) -> Option<[Self; 4]> {
+        let child = |[x, z]: [u32; 2]| Self {
+            level: self.level + 1,
+            index: [2 * self.index[0] + x, 2 * self.index[1] + z],
+            ..self
+        };
+        (self.level() < Self::MAX_LEVEL).then(|| [[0, 0], [1, 0], [0, 1], [1, 1]].map(child))
+    }
+
+    /// The centre and radius of a ball that holds the tile, on a sphere of radius 1.
+    pub fn bounds(self) -> ([f64; 3], f64) {
+        let centre = self.direction([0.5; 2]);
+        let corners = [[0.0, 0.0], [1.0, 0.0], [0.0, 1.0], [1.0, 1.0]]
+            .map(|at| length(minus(self.direction(at), centre)));
+        (centre, corners.into_iter().fold(0.0, max) + ROUNDING)
     }
 
     /// The tile one step along `[u, v]`, across the cube's edge if need be. Only the sign of each

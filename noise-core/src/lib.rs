@@ -62,6 +62,8 @@ mod noise_fn;
 mod seams;
 mod seed;
 mod stream;
+#[doc(hidden)]
+pub mod vector;
 
 pub use batch::Batch;
 pub use combinators::{AtTime, Blend, Combine, Scaled, Shaped, Torus, Transform, Warp};

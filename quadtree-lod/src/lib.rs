@@ -49,7 +49,6 @@ mod regular_tree;
 mod roots;
 mod selection;
 mod tree;
-mod vector;
 mod viewer;
 
 pub use bands::{Band, BandChanges, BandChunk, BandParams, Bands};

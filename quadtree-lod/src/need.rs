@@ -1,7 +1,7 @@
 //! How much a node needs to split.
 
-use crate::vector::{max, min};
 use crate::{Node, SelectionParams, Viewer};
+use cuesta_noise_core::vector::{max, min};
 
 /// What is out of view is built as if it were this many times as far away.
 const OUT_OF_VIEW_DELAY: f64 = 4.0;

@@ -3,8 +3,8 @@
 //! On a planet the box stands on the patch's own vertical. One that kept to the world's axes would be
 //! about as tall as it is wide, and hold cameras that are far above the ground.
 
-use crate::vector::{Vector, cross, dot, gap, length, max, min, unit};
 use core::f64::consts::FRAC_PI_2;
+use cuesta_noise_core::vector::{Vector, cross, dot, gap, length, max, min, unit};
 use cuesta_noise_core::{CubeTile, Interval};
 
 /// The bounds and the geometric error of a node. A [`LodTree`](crate::LodTree) makes them.
@@ -124,9 +124,9 @@ impl Node {
 
     /// With only those of its heights that lie in `range`, if there are any.
     pub(crate) fn within(self, range: Interval) -> Self {
-        let low = max(self.heights.min().into(), range.min().into());
-        let high = min(self.heights.max().into(), range.max().into());
-        self.with_heights(if low <= high { Interval::new(low as f32, high as f32) } else { range })
+        let low = max(self.heights.min(), range.min());
+        let high = min(self.heights.max(), range.max());
+        self.with_heights(if low <= high { Interval::new(low, high) } else { range })
     }
 
     fn with_heights(mut self, heights: Interval) -> Self {

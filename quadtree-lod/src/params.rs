@@ -1,8 +1,8 @@
 //! The settings of a selection.
 
-use crate::vector::min;
 use crate::{Node, Selection};
 use cuesta_noise_core::Error;
+use cuesta_noise_core::vector::min;
 
 /// The settings of a [`Selection`].
 #[derive(Clone, Copy, Debug, PartialEq)]

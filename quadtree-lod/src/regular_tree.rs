@@ -2,9 +2,9 @@
 
 use crate::node::side;
 use crate::roots::MOST_RANGE;
-use crate::vector::min;
 use crate::{LodTree, Node, NodeId, Topology};
 use core::ops::RangeInclusive;
+use cuesta_noise_core::vector::min;
 use cuesta_noise_core::{Error, ErrorKind, Interval};
 
 const METRES: RangeInclusive<f64> = 1e-6..=1e12;

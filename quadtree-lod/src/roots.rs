@@ -1,9 +1,9 @@
 //! Which roots a selection holds. Only those of an endless plane ever change.
 
 use crate::forest::{Forest, Stage};
-use crate::vector::{gap, max};
 use crate::{Changes, LodTree, NodeId, SelectionParams, Topology, Viewer};
 use alloc::vec::Vec;
+use cuesta_noise_core::vector::{gap, max};
 use cuesta_noise_core::{CubeFace, CubeTile, Error, ErrorKind};
 
 /// The detail needs one root's side, along each axis, to step down to level 0.

@@ -2,9 +2,9 @@
 
 use crate::forest::{Forest, Key, Stage};
 use crate::refine::Refinement;
-use crate::vector::min;
 use crate::{Changes, Chunk, LodTree, NodeId, Seams, SelectionParams, Topology, Viewer, roots};
 use alloc::vec::Vec;
+use cuesta_noise_core::vector::min;
 use cuesta_noise_core::{Error, Interval};
 
 /// Decides which nodes of a [`LodTree`] to build, show and drop. [`SelectionParams`] builds it, and

@@ -1,9 +1,9 @@
 //! A camera, and what it can see.
 
 use crate::Node;
-use crate::vector::{Vector, cross, length, max, min, unit};
 use core::f64::consts::PI;
 use cuesta_noise_core::Error;
+use cuesta_noise_core::vector::{Vector, cross, length, max, min, unit};
 
 /// Beyond this, an `f64` cannot tell centimetres apart.
 const MAX_COORDINATE: f64 = 1e14;

@@ -27,6 +27,7 @@
 //! | [`JitteredGrid`] | Endless, any dimension | One in each cell; the cheapest |
 //! | [`Poisson`] | Endless, 2D | A least distance, which may vary, and a density |
 //! | [`Mixture`] | Endless, 2D | Several kinds of `Poisson`, kept apart from each other |
+//! | [`SpherePoisson`] | A sphere | A least distance, across the cube's faces too |
 //! | [`Bridson`] | A box, 2D or 3D | A least distance, packed more tightly |
 
 #![no_std]
@@ -45,6 +46,7 @@ mod mixture;
 mod placement;
 mod poisson;
 mod sampler;
+mod sphere_poisson;
 mod surface;
 
 pub use bridson::{Bridson, BridsonParams};
@@ -57,4 +59,5 @@ pub use mixture::Mixture;
 pub use placement::{Instance, Placement, PlacementParams};
 pub use poisson::{Poisson, PoissonParams};
 pub use sampler::{Aabb, Sampler, Site};
+pub use sphere_poisson::SpherePoisson;
 pub use surface::{GridSurface, Hit, Surface};

@@ -76,8 +76,9 @@ impl<const D: usize> Site<D> {
         Self { position: position.into(), seed, kind: 0 }
     }
 
-    /// Whether it is among the `share` of sites that a thinning keeps. NaN keeps none.
-    pub(crate) fn survives(&self, share: f32) -> bool {
+    /// Whether it is among the `share` of sites that a thinning keeps. The answer is random, and the
+    /// same every time. NaN keeps none.
+    pub fn survives(&self, share: f32) -> bool {
         share >= 1.0 || self.seed.indexed(Draw::Keep as u64).stream().fraction() < f64::from(share)
     }
 }

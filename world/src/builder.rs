@@ -48,6 +48,13 @@ impl<'a> WorldBuilder<'a> {
         self
     }
 
+    /// Gives a planet's input `name` a noise that is evaluated on its sphere. A 2D one is evaluated on
+    /// its map instead.
+    pub fn solid_noise(mut self, name: &str, noise: impl NoiseFn<3> + 'static) -> Self {
+        self.inputs.insert(name.into(), Supplied::Solid(Arc::new(noise)));
+        self
+    }
+
     /// Gives the input `name` a copy of a heightmap, with the `filter` and `edge` of its layer. To
     /// keep the heightmap's own, and its storage, pass it to [`WorldBuilder::noise`].
     pub fn heightmap<S: Deref<Target = [f32]>>(mut self, name: &str, map: &Heightmap<S>) -> Self {

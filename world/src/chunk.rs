@@ -1,14 +1,15 @@
 //! All that a game needs of one piece of the world.
 
 use crate::heightfield::{Context, GridRef, Region};
-use crate::mesh::{Mesh, MeshParams};
-use crate::scatter::{Aabb, Hit, Instance};
+use crate::mesh::{Mesh, MeshParams, PatchParams};
+use crate::noise::Seams;
+use crate::scatter::{Aabb, Instance};
 use crate::{Error, Maps, World};
 use alloc::vec::Vec;
 
 /// A chunk's maps, coloured mesh and plants, all of which fit its neighbours' exactly.
 ///
-/// [`World::chunk`] fills it. Once a chunk and a [`Context`] have held one as large and as thickly
+/// [`World::chunk`] or [`World::patch`] fills it. Once a chunk and a [`Context`] have held one as large and as thickly
 /// planted, that allocates nothing.
 ///
 /// ```
@@ -27,9 +28,9 @@ use alloc::vec::Vec;
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Chunk {
-    maps: Maps,
-    mesh: Mesh,
-    instances: Vec<Instance>,
+    pub(crate) maps: Maps,
+    pub(crate) mesh: Mesh,
+    pub(crate) instances: Vec<Instance>,
 }
 
 /// What to put in a [`Chunk`]. The default is a vertex at every sample, and plants.
@@ -37,19 +38,25 @@ pub struct Chunk {
 #[must_use]
 pub struct ChunkParams {
     mesh: MeshParams,
-    plants: bool,
+    pub(crate) patch: PatchParams,
+    pub(crate) plants: bool,
 }
 
 impl Default for ChunkParams {
     fn default() -> Self {
-        Self { mesh: MeshParams::default(), plants: true }
+        Self { mesh: MeshParams::default(), patch: PatchParams::default(), plants: true }
     }
 }
 
 impl ChunkParams {
-    /// The mesh's step, its neighbours' and so on.
+    /// For [`World::chunk`]: the mesh's step, its neighbours' and so on.
     pub fn mesh(self, mesh: MeshParams) -> Self {
         Self { mesh, ..self }
+    }
+
+    /// For [`World::patch`]: the mesh's seams, morph targets and skirt.
+    pub fn patch(self, patch: PatchParams) -> Self {
+        Self { patch, ..self }
     }
 
     /// Whether to place plants. They cost by the area, so leave them out of distant chunks.
@@ -78,6 +85,30 @@ impl Chunk {
     pub fn instances(&self) -> &[Instance] {
         &self.instances
     }
+
+    /// Gives a patch the triangles for other neighbours, as [`Mesh::restitch`] does, and stands its
+    /// plants on those.
+    ///
+    /// # Errors
+    ///
+    /// If [`World::patch`] did not build it.
+    pub fn restitch(&mut self, seams: Seams) -> Result<(), Error> {
+        self.mesh.restitch(seams)?;
+        self.stand_plants();
+        Ok(())
+    }
+
+    pub(crate) fn stand_plants(&mut self) {
+        for Instance { position, .. } in &mut self.instances {
+            let on_plane = self
+                .mesh
+                .ground_at([position[0], position[2]])
+                .map(|(y, _)| [position[0], y.into(), position[2]]);
+            *position = on_plane
+                .or_else(|| Some(self.mesh.ground_under(*position)?.0))
+                .unwrap_or(*position);
+        }
+    }
 }
 
 impl World {
@@ -94,19 +125,30 @@ impl World {
         chunk: &mut Chunk,
         cx: &mut Context<'_>,
     ) -> Result<(), Error> {
-        let Chunk { maps, mesh, instances } = chunk;
         cx.with_scratch(|heights: &mut Vec<f32>, cx| {
             let heights = cx.stage(0.0..0.4, |cx| self.padded_heights(region, heights, cx))?;
-            params.mesh.build(region, heights, mesh)?;
-            self.maps(region, heights, maps, cx)
-        })?;
-        mesh.paint(GridRef::new(maps.colours(), region.size())?)?;
-        instances.clear();
-        if params.plants {
-            let ground = |at| mesh.ground_at(at).map(|(height, normal)| Hit::new(height, normal));
+            params.mesh.build(region, heights, &mut chunk.mesh)?;
+            self.cover_chunk(region, heights, params, chunk, cx)
+        })
+    }
+
+    /// Adds maps, colours and plants to a chunk that has its mesh.
+    pub(crate) fn cover_chunk(
+        &self,
+        region: Region,
+        heights: GridRef<'_>,
+        params: ChunkParams,
+        chunk: &mut Chunk,
+        cx: &mut Context<'_>,
+    ) -> Result<(), Error> {
+        self.maps(region, heights, &mut chunk.maps, cx)?;
+        chunk.mesh.paint(GridRef::new(chunk.maps.colours(), region.size())?)?;
+        chunk.instances.clear();
+        if params.plants && !self.kinds().is_empty() {
             cx.stage(0.4..1.0, |cx| {
-                self.instances(Aabb::spanned_by(region), &ground, cx, instances)
+                self.instances(Aabb::spanned_by(region), &|_| None, cx, &mut chunk.instances)
             })?;
+            chunk.stand_plants();
         }
         cx.report(1.0)
     }

@@ -1,10 +1,11 @@
 //! From heights to climate, biomes and colours.
 
-use crate::biome::{Classifier, Climate, Conditions, Factor, Lakes, Palette};
-use crate::compile::Shared;
+use crate::biome::{Classifier, Conditions, Factor, Lakes, Palette};
 use crate::heightfield::{Context, GridMut, GridRef, Region, slope};
-use crate::noise::vectorised;
+use crate::samples::{Field, Places, Samples};
+use crate::weather::{Latitudes, Weather};
 use crate::{Error, Maps};
+use alloc::boxed::Box;
 use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
@@ -34,19 +35,9 @@ pub(crate) struct Cover {
     pub(crate) source: Source,
 }
 
-pub(crate) struct Weather {
-    pub(crate) moisture: Shared,
-    pub(crate) warmth: Shared,
-    /// Degrees north, where z is zero.
-    pub(crate) latitude: f64,
-    pub(crate) metres_per_degree: f64,
-    pub(crate) sea_level: f32,
-    pub(crate) climate: Climate,
-}
-
 /// What gives the weights and colours.
 pub(crate) enum Source {
-    Classified(Classified),
+    Classified(Box<Classified>),
     /// And the time.
     Lakes(Arc<Lakes>, f64),
 }
@@ -55,10 +46,10 @@ pub(crate) struct Classified {
     pub(crate) classifier: Classifier,
     pub(crate) palette: Palette,
     /// What the rows' heights are held against, unless that is the ground.
-    pub(crate) height: Option<Shared>,
-    pub(crate) noise: Shared,
+    pub(crate) height: Option<Field>,
+    pub(crate) noise: Field,
     /// What picks the colours, unless that is `noise`.
-    pub(crate) mottle: Option<Shared>,
+    pub(crate) mottle: Option<Field>,
 }
 
 /// What a survey is for.
@@ -69,49 +60,61 @@ pub(crate) enum Wanted {
     Weights,
 }
 
-/// The samples to be surveyed.
-#[derive(Clone, Copy)]
-pub(crate) struct Samples {
-    pub(crate) region: Region,
-    pub(crate) footprint: f64,
-}
-
-impl Samples {
-    pub(crate) fn len(&self) -> usize {
-        self.region.size()[0] * self.region.size()[1]
-    }
-
-    /// Replaces `values` by those of `layer`.
-    pub(crate) fn fill(&self, layer: &Shared, values: &mut Vec<f32>) -> Result<(), Error> {
-        values.resize(self.len(), 0.0);
-        self.region.fill(layer, self.footprint, GridMut::new(values, self.region.size())?);
-        Ok(())
-    }
-}
-
 impl Cover {
-    /// `heights` may have a margin.
-    pub(crate) fn survey(
+    /// Surveys a region, whose `heights` may have a margin.
+    pub(crate) fn survey_region(
         &self,
-        samples: Samples,
+        region: Region,
+        footprint: f64,
         heights: GridRef<'_>,
         wanted: Wanted,
         maps: &mut Maps,
         cx: &mut Context<'_>,
     ) -> Result<(), Error> {
-        let (region, len) = (samples.region, samples.len());
-        let inner = heights.window([region.margin_in(heights.size())?; 2], region.size())?;
+        let (margin, size) = (region.margin_in(heights.size())?, region.size());
         maps.heights.clear();
-        inner.rows().for_each(|row| maps.heights.extend_from_slice(row));
-        maps.slopes.resize(len, 0.0);
-        slope(heights, region.spacing(), GridMut::new(&mut maps.slopes, region.size())?)?;
+        heights
+            .window([margin; 2], size)?
+            .rows()
+            .for_each(|row| maps.heights.extend_from_slice(row));
+        maps.slopes.resize(maps.heights.len(), 0.0);
+        match self.weather.latitudes {
+            Latitudes::Plane { .. } => {
+                slope(heights, region.spacing(), GridMut::new(&mut maps.slopes, size)?)?
+            }
+            Latitudes::Globe(_) if margin == 0 => {
+                return Err(Error::invalid(
+                    "heights",
+                    "the region's size",
+                    "a margin too, on a planet",
+                ));
+            }
+            Latitudes::Globe(globe) => {
+                for (z, slopes) in maps.slopes.chunks_mut(size[0]).enumerate() {
+                    let rows = heights.window([0, z], [heights.size()[0], 1 + 2 * margin])?;
+                    slope(rows, globe.spacing(region, z), GridMut::new(slopes, [size[0], 1])?)?;
+                }
+            }
+        }
+        self.survey(Samples::region(region, footprint), wanted, maps, cx)
+    }
+
+    /// Fills in `maps`, which already has its heights and slopes.
+    pub(crate) fn survey(
+        &self,
+        samples: Samples<'_>,
+        wanted: Wanted,
+        maps: &mut Maps,
+        cx: &mut Context<'_>,
+    ) -> Result<(), Error> {
+        let len = samples.len();
         samples.fill(&self.weather.moisture, &mut maps.moisture)?;
 
         let uses = |factor| matches!(&self.source, Source::Classified(biomes) if biomes.classifier.uses(factor));
         if wanted == Wanted::Everything || uses(Factor::Temperature) || uses(Factor::Precipitation)
         {
             samples.fill(&self.weather.warmth, &mut maps.temperatures)?;
-            self.weather.apply(region, maps);
+            self.weather.apply(samples.places, maps);
         } else {
             maps.temperatures.resize(len, 0.0);
             maps.precipitation.resize(len, 0.0);
@@ -119,48 +122,18 @@ impl Cover {
 
         maps.weights.resize(len * self.biomes.len(), 0.0);
         maps.colours.resize(if wanted == Wanted::Everything { len } else { 0 }, [0.0; 3]);
-        match &self.source {
-            Source::Classified(biomes) => {
+        match (&self.source, samples.places) {
+            (Source::Lakes(..), Places::Points(_)) => {
+                unreachable!("a planet with lakes is refused when it is compiled")
+            }
+            (Source::Classified(biomes), _) => {
                 cx.with_scratch(|scratch, _| biomes.apply(samples, maps, scratch))
             }
-            Source::Lakes(lakes, time) => {
+            (Source::Lakes(lakes, time), Places::Region(region)) => {
                 let colours = Some(&mut maps.colours[..]).filter(|colours| !colours.is_empty());
                 lakes.paint(region, samples.footprint, *time, &mut maps.weights, colours, cx)
             }
         }
-    }
-}
-
-impl Weather {
-    /// Turns the warmth in `maps.temperatures` into temperatures, and fills in the precipitation.
-    fn apply(&self, region: Region, maps: &mut Maps) {
-        let (width, Maps { heights, moisture, temperatures, precipitation, .. }) =
-            (region.size()[0], maps);
-        precipitation.resize(heights.len(), 0.0);
-        let inputs = heights.chunks(width).zip(moisture.chunks(width));
-        let outputs = temperatures.chunks_mut(width).zip(precipitation.chunks_mut(width));
-        for (z, ((heights, moisture), (temperatures, precipitation))) in
-            inputs.zip(outputs).enumerate()
-        {
-            let belt = self.climate.at(self.latitude_at(region.position([0, z])[1]));
-            vectorised(
-                #[inline(always)]
-                || {
-                    let inputs = heights.iter().zip(moisture);
-                    for ((height, &moisture), (warmth, rain)) in
-                        inputs.zip(temperatures.iter_mut().zip(precipitation))
-                    {
-                        *warmth += belt.temperature(height - self.sea_level);
-                        *rain = belt.precipitation(*warmth, moisture);
-                    }
-                },
-            );
-        }
-    }
-
-    /// In radians. Past a pole the belts come round again, so an endless world is not mostly ice.
-    fn latitude_at(&self, z: f64) -> f32 {
-        libm::remainder(self.latitude - z / self.metres_per_degree, 180.0).to_radians() as f32
     }
 }
 
@@ -173,7 +146,7 @@ struct Scratch {
 impl Classified {
     fn apply(
         &self,
-        samples: Samples,
+        samples: Samples<'_>,
         maps: &mut Maps,
         Scratch { heights, noise }: &mut Scratch,
     ) -> Result<(), Error> {

@@ -17,9 +17,10 @@
 //! # Ok::<(), cuesta::Error>(())
 //! ```
 //!
-//! [`World::chunk`] gives a game biomes, colours, a mesh and plants as well.
+//! [`World::chunk`] gives a game biomes, colours, a mesh and plants as well. A world is also a
+//! quadtree, on a plane or a planet, whose nodes [`World::patch`] builds.
 //!
-//! The other crates are re-exported as [`noise`], [`heightfield`], [`biome`], [`mesh`] and [`scatter`], and
+//! The other crates are re-exported as [`noise`], [`heightfield`], [`biome`], [`lod`], [`mesh`] and [`scatter`], and
 //! each is useful alone.
 //!
 //! # Features
@@ -47,9 +48,15 @@ mod compile;
 #[cfg(feature = "serde")]
 mod cover;
 #[cfg(feature = "serde")]
+mod globe;
+#[cfg(feature = "serde")]
 mod kind;
 #[cfg(feature = "serde")]
 mod maps;
+#[cfg(feature = "serde")]
+mod patch;
+#[cfg(feature = "serde")]
+mod physics;
 #[cfg(feature = "serde")]
 mod plants;
 #[cfg(feature = "toml")]
@@ -57,7 +64,11 @@ mod presets;
 #[cfg(feature = "serde")]
 mod recipe;
 #[cfg(feature = "serde")]
+mod samples;
+#[cfg(feature = "serde")]
 mod stand_in;
+#[cfg(feature = "serde")]
+mod weather;
 #[cfg(feature = "serde")]
 mod world;
 
@@ -66,6 +77,7 @@ pub use cuesta_heightfield as heightfield;
 pub use cuesta_mesh as mesh;
 pub use cuesta_noise_core as noise;
 pub use cuesta_noise_core::{Error, ErrorKind, Seed};
+pub use cuesta_quadtree_lod as lod;
 pub use cuesta_scatter as scatter;
 #[cfg(feature = "toml")]
 pub use presets::Preset;
@@ -76,6 +88,7 @@ pub use {
     cover::Biome,
     kind::Kind,
     maps::Maps,
+    physics::Ground,
     recipe::{Draft, Recipe},
     stand_in::StandIn,
     world::World,

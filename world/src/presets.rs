@@ -28,6 +28,8 @@ const PRESETS: &[Preset] = presets! {
     "forest": "Endless biomes, from desert to snow, with oaks, palms, poplars and firs",
     "meadow": "Rolling pasture with grass, flowers, bushes and trees, chosen by weight",
     "lakes": "Blue-green mountains, stony lowlands, algae and moving water",
+    "asteroid": "A small, lumpy body with craters and boulders",
+    "planet": "A world the size of Earth, with continents, ranges, climates and ice",
 };
 
 impl Preset {

@@ -1,15 +1,17 @@
 //! A recipe, built and ready to be asked about any place.
 
 use crate::compile::Compiled;
-use crate::cover::{Samples, Wanted};
+use crate::cover::Wanted;
 use crate::heightfield::{Context, GridMut, GridRef, Region, measure};
+use crate::noise::vector::Vector;
 use crate::noise::{Batch, Interval, NoiseFn};
+use crate::plants::{FlatSites, Sites};
+use crate::samples::Samples;
 use crate::scatter::{Aabb, Instance, Surface};
 use crate::{Biome, Error, ErrorKind, Kind, Maps, Recipe, WorldBuilder};
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::fmt;
-use core::ops::Deref;
 use core::sync::atomic::{AtomicUsize, Ordering};
 #[cfg(feature = "rayon")]
 use rayon::prelude::*;
@@ -20,7 +22,7 @@ const BAND: usize = 64;
 /// threads of its own.
 const SMALL: usize = 1 << 17;
 
-/// An endless terrain. It never changes, is cheap to clone, and can be shared between threads.
+/// An endless terrain, or a planet. It never changes, is cheap to clone, and can be shared between threads.
 ///
 /// See the [crate's example](crate), and [`WorldBuilder`] for a recipe that takes inputs.
 #[derive(Clone)]
@@ -59,7 +61,7 @@ impl World {
             self.heights_at(&[position.into()], &mut height);
             return height[0];
         }
-        self.parts.height.sample(position.into())
+        self.parts.height.flat.sample(position.into())
     }
 
     /// The height at each of many positions, several times faster than one by one.
@@ -68,7 +70,7 @@ impl World {
     ///
     /// If the two slices differ in length.
     pub fn heights_at(&self, positions: &[[f64; 2]], out: &mut [f32]) {
-        self.parts.height.fill(Batch::points(positions).with_footprint(self.footprint), out);
+        self.parts.height.flat.fill(Batch::points(positions).with_footprint(self.footprint), out);
     }
 
     /// The height at each sample of `region`. With the `rayon` feature, a large region is spread
@@ -93,7 +95,7 @@ impl World {
         let (cx, done) = (&*cx, AtomicUsize::new(0));
         let fill = |(index, mut band): (usize, GridMut<'_>)| {
             let part = region.window([0, index * BAND], band.size())?;
-            part.fill(&self.parts.height, self.footprint, band.view_mut());
+            part.fill(&self.parts.height.flat, self.footprint, band.view_mut());
             check_finite(part, &band)?;
             let rows = band.size()[1];
             cx.report((done.fetch_add(rows, Ordering::Relaxed) + rows) as f32 / height as f32)
@@ -134,7 +136,7 @@ impl World {
     ///
     /// # Errors
     ///
-    /// If `heights` is not the region's size, with or without a margin.
+    /// If `heights` is not the region's size, with or without a margin. A planet needs the margin.
     pub fn maps(
         &self,
         region: Region,
@@ -142,8 +144,9 @@ impl World {
         maps: &mut Maps,
         cx: &mut Context<'_>,
     ) -> Result<(), Error> {
-        self.parts.cover.survey(
-            Samples { region, footprint: self.footprint },
+        self.parts.cover.survey_region(
+            region,
+            self.footprint,
             heights,
             Wanted::Everything,
             maps,
@@ -168,7 +171,7 @@ impl World {
         out: &mut Vec<Instance>,
     ) -> Result<(), Error> {
         let first = out.len();
-        self.parts.plants.place(self, area, cx, out).inspect_err(|_| out.truncate(first))?;
+        self.flat_sites()?.place(self, area, cx, out).inspect_err(|_| out.truncate(first))?;
         for Instance { position: [x, y, z], .. } in &mut out[first..] {
             *y = ground.project([*x, *z]).map_or(*y, |hit| hit.height.into());
         }
@@ -179,9 +182,53 @@ impl World {
     ///
     /// # Errors
     ///
-    /// If it has room for over 1e8 plants, or holds over 1e9 samples of the scatter's lattice.
+    /// If it has room for over 1e8 plants, or holds over 1e9 samples of the scatter's lattice, or
+    /// the world is a planet.
     pub fn check_area(&self, area: Aabb<2>) -> Result<(), Error> {
-        self.parts.plants.check_area(area)
+        self.flat_sites()?.check_area(area)
+    }
+
+    fn flat_sites(&self) -> Result<&FlatSites, Error> {
+        match &self.parts.plants.sites {
+            Sites::Flat(sites) => Ok(sites),
+            Sites::Round(_) => Err(Error::invalid(
+                "area",
+                "part of a planet's map",
+                "a patch: a planet's plants come from `World::patch`",
+            )),
+        }
+    }
+
+    /// The radius at height zero, if the world is a planet.
+    ///
+    /// On a planet, `[x, z]` and regions lie on an equirectangular map: x is the radius times the
+    /// longitude, and z is the radius times minus the latitude.
+    pub fn radius(&self) -> Option<f64> {
+        self.parts.globe.map(|globe| globe.radius)
+    }
+
+    /// The true metres between the samples of a row of `region`. Only on a planet's map does that
+    /// differ from the region's spacing.
+    pub fn spacing_in(&self, region: Region, row: usize) -> [f64; 2] {
+        self.parts.globe.map_or(region.spacing(), |globe| globe.spacing(region, row))
+    }
+
+    /// Replaces `heights` by those at `points` of a planet's sphere.
+    pub(crate) fn heights_on_sphere(
+        &self,
+        points: &[Vector],
+        footprint: f64,
+        heights: &mut Vec<f32>,
+    ) -> Result<(), Error> {
+        Samples::points(points, footprint).fill(&self.parts.height, heights)?;
+        match heights.iter().zip(points).find(|(height, _)| !height.is_finite()) {
+            Some((height, point)) => Err(Error::invalid(
+                "terrain.height",
+                format_args!("{height} at {point:?}"),
+                "a finite number",
+            )),
+            None => Ok(()),
+        }
     }
 
     /// The biomes, in the order that the recipe's rows and rules first name them.
@@ -196,7 +243,7 @@ impl World {
 
     /// One of the recipe's named layers, to use as any other noise.
     pub fn layer(&self, name: &str) -> Option<&dyn NoiseFn<2>> {
-        self.parts.layers.get(name).map(Deref::deref)
+        self.parts.layers.get(name).map(|field| &*field.flat)
     }
 
     /// The range that the recipe declares. Normalise by it, and pieces made apart agree. Heights are

@@ -1,10 +1,12 @@
 //! `terrain.glb`: the coloured ground, its water, and a stand-in for each plant.
 
 use super::Staging;
+use super::planet::Planet;
 use crate::ground::Ground;
 use cuesta::heightfield::{Context, GridRef, Region};
 use cuesta::mesh::{Mesh, MeshParams};
-use cuesta::{Error, Maps};
+use cuesta::scatter::Instance;
+use cuesta::{Error, Maps, World};
 use cuesta_formats::{Model, Scene};
 use miette::{IntoDiagnostic, Result, bail};
 use std::io;
@@ -13,7 +15,7 @@ pub(super) const FILE_NAME: &str = "terrain.glb";
 /// The file is then over a gigabyte.
 const MAX_SIDE: usize = 4097;
 /// In linear light, and its opacity.
-const WATER: ([f32; 3], f32) = ([0.03, 0.13, 0.22], 0.75);
+const WATER: ([f32; 3], f32) = ([0.03, 0.13, 0.22], 0.85);
 
 pub(super) fn check_size(region: Region) -> Result<()> {
     let [width, height] = region.size();
@@ -58,16 +60,74 @@ fn scene(ground: &Ground<'_>, mesh: &Mesh) -> io::Result<Scene> {
         scene.add(water.normals(&[[0.0, 1.0, 0.0]; 4]).colours(&colours).opacity(WATER.1))?;
     }
 
-    for (class, kind) in ground.world.kinds().iter().enumerate() {
+    add_plants(&mut scene, ground.world, ground.instances).map(|()| scene)
+}
+
+pub(super) fn write_planet(
+    world: &World,
+    radius: f64,
+    planet: &Planet,
+    staging: &mut Staging,
+) -> Result<()> {
+    staging.write(FILE_NAME, |writer| {
+        let mut scene = Scene::new(planet.origin);
+        let terrain = Model::new("terrain", &planet.positions).indices(&planet.indices);
+        scene.add(terrain.normals(&planet.normals).colours(&planet.colours))?;
+        if let Some(level) = world.sea_level() {
+            add_ocean(&mut scene, planet, radius + f64::from(level))?;
+        }
+        add_plants(&mut scene, world, &planet.instances)?;
+        scene.write(writer)
+    })
+}
+
+/// The ground's own triangles, wherever one dips under the sea, moved to its surface.
+fn add_ocean(scene: &mut Scene, planet: &Planet, surface: f64) -> io::Result<()> {
+    let from_centre = |index: u32| {
+        let point =
+            [0, 1, 2].map(|a| planet.origin[a] + f64::from(planet.positions[index as usize][a]));
+        let distance = point.iter().map(|part| part * part).sum::<f64>().sqrt();
+        (point.map(|part| part / distance), distance)
+    };
+    let flooded = planet
+        .indices
+        .chunks(3)
+        .filter(|corners| corners.iter().any(|&index| from_centre(index).1 < surface));
+    let (mut numbers, mut positions, mut normals) =
+        (vec![None; planet.positions.len()], Vec::new(), Vec::new());
+    let number = |&index: &u32| {
+        *numbers[index as usize].get_or_insert_with(|| {
+            let (up, _) = from_centre(index);
+            positions.push([0, 1, 2].map(|a| (up[a] * surface - planet.origin[a]) as f32));
+            normals.push(up.map(|part| part as f32));
+            positions.len() as u32 - 1
+        })
+    };
+    let indices: Vec<u32> = flooded.flatten().map(number).collect();
+    if indices.is_empty() {
+        return Ok(());
+    }
+    let colours = vec![WATER.0; positions.len()];
+    scene.add(
+        Model::new("water", &positions)
+            .indices(&indices)
+            .normals(&normals)
+            .colours(&colours)
+            .opacity(WATER.1),
+    )
+}
+
+fn add_plants(scene: &mut Scene, world: &World, instances: &[Instance]) -> io::Result<()> {
+    for (class, kind) in world.kinds().iter().enumerate() {
         let stand_in = kind.stand_in();
         let model = Model::new(kind.name(), stand_in.positions())
             .normals(stand_in.normals())
             .colours(stand_in.colours());
-        let copies = ground.instances.iter().filter(|instance| instance.class == class);
+        let copies = instances.iter().filter(|instance| instance.class == class);
         scene.add_copies(
             model,
             copies.map(|instance| (instance.position, instance.rotation, instance.scale)),
         )?;
     }
-    Ok(scene)
+    Ok(())
 }

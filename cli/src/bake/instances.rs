@@ -39,7 +39,12 @@ pub(super) fn write(world: &World, instances: &[Instance], writer: impl Write) -
     let mut csv = csv::Writer::from_writer(writer);
     csv.write_record(["id", "kind", "x", "y", "z", "qx", "qy", "qz", "qw", "scale"])?;
     for &Instance { id, class, position: [x, y, z], rotation, scale, .. } in instances {
-        csv.serialize((id, world.kinds()[class].name(), x, y as f32, z, rotation, scale))?;
+        let kind = world.kinds()[class].name();
+        match world.radius() {
+            Some(_) => csv.serialize((id, kind, x, y, z, rotation, scale))?,
+            // A height has only 32 bits, and reads better with only their digits.
+            None => csv.serialize((id, kind, x, y as f32, z, rotation, scale))?,
+        }
     }
     csv.flush()
 }

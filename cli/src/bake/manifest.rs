@@ -21,6 +21,7 @@ pub(crate) struct Manifest<R> {
     height_range: [f32; 2],
     measured_range: [f32; 2],
     sea_level: Option<f32>,
+    radius: Option<f64>,
     biomes: Vec<Legend>,
     kinds: Vec<Legend>,
     pub(super) fade: bool,
@@ -65,6 +66,7 @@ impl<'a> Manifest<&'a Recipe> {
             height_range: [world.height_range().min(), world.height_range().max()],
             measured_range: [measured.min(), measured.max()],
             sea_level: world.sea_level(),
+            radius: world.radius(),
             biomes: world
                 .biomes()
                 .iter()

@@ -4,23 +4,26 @@ mod gltf;
 mod instances;
 mod manifest;
 mod maps;
+mod plan;
+mod planet;
 mod progress;
 mod staging;
 
 pub(crate) use manifest::Manifest;
 pub(crate) use maps::Map;
+pub(crate) use plan::Target;
 pub(crate) use staging::Staging;
 
-use crate::args::BakeArgs;
+use crate::args::{BakeArgs, Camera};
 use crate::ground::Ground;
 use crate::source::Source;
 use crate::{inputs, warn};
-use clap::ValueEnum;
 use cuesta::World;
 use cuesta::heightfield::{Grid, Region, measure};
 use cuesta::noise::Interval;
-use cuesta::scatter::Aabb;
-use miette::{IntoDiagnostic, Result, bail, miette};
+use miette::{IntoDiagnostic, Result, bail};
+use plan::Plan;
+use planet::Planet;
 use progress::Progress;
 use std::fmt::Write;
 
@@ -28,48 +31,6 @@ use std::fmt::Write;
 const MAX_SIDE: usize = 16_385;
 /// A strip may be longer than a square map is wide.
 const MAX_LENGTH: usize = 1 << 20;
-
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub(crate) enum Target {
-    /// terrain.glb: the coloured mesh, with a stand-in for each plant
-    #[value(alias = "glb")]
-    Gltf,
-}
-
-/// What a bake is to write.
-struct Plan {
-    maps: Vec<Map>,
-    plants: bool,
-    target: Option<Target>,
-}
-
-impl Plan {
-    /// Refuses what could only fail later, after the slow work.
-    fn new(args: &BakeArgs, world: &World) -> Result<Self> {
-        let mut maps = args.maps.clone();
-        maps.sort();
-        maps.dedup();
-        let plants = !args.no_plants && !world.kinds().is_empty();
-        if plants {
-            let help = "bake a smaller region, or leave the plants out with --no-plants";
-            world
-                .check_area(Aabb::spanned_by(world.region()))
-                .map_err(|error| miette!(help = help, "{error}"))?;
-        }
-        if args.target == Some(Target::Gltf) {
-            gltf::check_size(world.region())?;
-        }
-        Ok(Self { maps, plants, target: args.target })
-    }
-
-    fn files(&self) -> Vec<&'static str> {
-        let others = [
-            self.plants.then_some(instances::FILE_NAME),
-            self.target.map(|Target::Gltf| gltf::FILE_NAME),
-        ];
-        self.maps.iter().map(|map| map.file_name()).chain(others.into_iter().flatten()).collect()
-    }
-}
 
 pub(crate) fn run(args: &BakeArgs) -> Result<String> {
     let source = Source::open(&args.source.recipe)?;
@@ -130,24 +91,51 @@ fn write_files(
     progress
         .step("heights", |cx| world.heights(padded, heights.view_mut(), cx).into_diagnostic())?;
     let mut instances = Vec::new();
-    if plan.plants {
+    if let (Some(radius), Some(camera)) = (world.radius(), plan.camera) {
+        write_planet(world, radius, camera, plan, progress, staging)?;
+    } else if plan.plants {
         progress.step(instances::FILE_NAME, |cx| {
             instances = instances::place(world, heights.view(), cx).into_diagnostic()?;
             staging
                 .write(instances::FILE_NAME, |writer| instances::write(world, &instances, writer))
         })?;
     }
-    let ground = Ground { world, padded: heights.view(), instances: &instances };
+    let ground =
+        Ground { world, padded: heights.view(), instances: &instances, camera: plan.camera };
     for map in &plan.maps {
         progress.step(map.file_name(), |cx| map.write(&ground, staging, cx))?;
     }
-    if plan.target == Some(Target::Gltf) {
+    if plan.target == Some(Target::Gltf) && world.radius().is_none() {
         progress.step(gltf::FILE_NAME, |cx| gltf::write(&ground, staging, cx))?;
     }
     let heights = ground.heights().into_diagnostic()?;
     let outside =
         heights.rows().flatten().filter(|&&height| !world.height_range().contains(height)).count();
     Ok((measure(heights).into_diagnostic()?, outside))
+}
+
+/// The files that come from a planet's patches, and not from its map.
+fn write_planet(
+    world: &World,
+    radius: f64,
+    camera: Camera,
+    plan: &Plan,
+    progress: &Progress,
+    staging: &mut Staging,
+) -> Result<()> {
+    if !plan.plants && plan.target.is_none() {
+        return Ok(());
+    }
+    progress.step("patches", |cx| {
+        let planet = Planet::new(world, radius, camera, plan.plants, cx).into_diagnostic()?;
+        if plan.plants {
+            staging.write(instances::FILE_NAME, |writer| {
+                instances::write(world, &planet.instances, writer)
+            })?;
+        }
+        plan.target
+            .map_or(Ok(()), |Target::Gltf| gltf::write_planet(world, radius, &planet, staging))
+    })
 }
 
 pub(crate) fn check_size(region: Region) -> Result<Region> {

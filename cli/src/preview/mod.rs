@@ -1,6 +1,7 @@
 //! `preview.png`: the ground, water and plants from above, under a low north-west sun.
 
 mod canopy;
+mod globe;
 mod horizon;
 mod palette;
 
@@ -23,6 +24,9 @@ const SUN_SLOPES: [f32; 2] = [0.06, 0.7];
 const SPLIT: usize = 2;
 
 pub(crate) fn draw(ground: &Ground<'_>, cx: &mut Context<'_>) -> Result<Grid<[u8; 3]>, Error> {
+    if let Some(globe) = globe::Globe::new(ground, cx)? {
+        return cx.stage(0.4..1.0, |cx| globe.draw(cx));
+    }
     let (world, heights) = (ground.world, ground.heights()?);
     let spacing = world.region().spacing();
     let sun_slope =

@@ -7,16 +7,16 @@ const COVER: [&str; 6] =
     ["moisture", "temperature", "precipitation", "biome", "colour", "vegetation"];
 
 #[derive(Debug, PartialEq, serde::Deserialize)]
-struct Row {
+pub(crate) struct Row {
     id: u64,
     kind: String,
-    position: [f64; 3],
+    pub(crate) position: [f64; 3],
     rotation: [f32; 4],
     scale: f32,
 }
 
 impl Folder {
-    fn instances(&self, out: &str) -> Vec<Row> {
+    pub(crate) fn instances(&self, out: &str) -> Vec<Row> {
         let text = fs::read_to_string(self.path(out).join("instances.csv")).unwrap();
         let rows = text.strip_prefix("id,kind,x,y,z,qx,qy,qz,qw,scale\n").unwrap();
         let mut reader = csv::ReaderBuilder::new().has_headers(false).from_reader(rows.as_bytes());

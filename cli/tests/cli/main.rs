@@ -4,6 +4,7 @@ mod bake;
 mod failures;
 mod inputs;
 mod living;
+mod planets;
 mod recipes;
 
 use cuesta::heightfield::Grid;

@@ -2,6 +2,7 @@
 
 mod placement;
 mod samplers;
+mod sphere;
 mod statistics;
 mod surfaces;
 

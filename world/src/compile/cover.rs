@@ -1,9 +1,10 @@
 //! Builds a recipe's climate and biomes.
 
-use super::{Compiler, usual_biomes};
+use super::{AnyLayers, Compiler, usual_biomes};
 use crate::biome::{ClassifierParams, Factor, LakeZone, Lakes, Palette, Rule, Whittaker};
-use crate::cover::{Classified, Cover, Source, Weather};
+use crate::cover::{Classified, Cover, Source};
 use crate::recipe::{BiomeSpec, Factors, Rows, Spec, unknown};
+use crate::weather::{Latitudes, Weather};
 use crate::{Biome, Error, ErrorKind};
 use alloc::format;
 use alloc::string::String;
@@ -12,6 +13,9 @@ use alloc::vec::Vec;
 
 pub(super) fn lakes(spec: &Spec) -> Result<Option<Arc<Lakes>>, Error> {
     let Some(lakes) = &spec.lakes else { return Ok(None) };
+    if spec.planet.is_some() {
+        return Err(Error::invalid("lakes", "given", "none on a planet"));
+    }
     if spec.biomes.is_some() {
         return Err(Error::invalid(
             "lakes",
@@ -31,8 +35,10 @@ impl<'a> Compiler<'a> {
         let weather = Weather {
             moisture: self.root(&climate.moisture, "climate.moisture")?,
             warmth: self.root(&climate.warmth, "climate.warmth")?,
-            latitude: climate.latitude,
-            metres_per_degree: climate.metres_per_degree,
+            latitudes: match &self.layers {
+                AnyLayers::Flat(layers) => layers.space.latitudes,
+                AnyLayers::Round(layers) => Latitudes::Globe(layers.space),
+            },
             sea_level: spec.terrain.sea_level.unwrap_or(0.0),
             climate: climate.params.build().map_err(|error| error.within("climate"))?,
         };
@@ -42,7 +48,7 @@ impl<'a> Compiler<'a> {
                 Source::Lakes(lakes, self.time),
             ),
             (None, Some(biomes)) => self.biomes(biomes)?,
-            (None, None) => usual_biomes::build(&spec.terrain, spec.seed)?,
+            (None, None) => usual_biomes::build(&spec.terrain, self.globe, spec.seed)?,
         };
         let colours: Vec<_> = match &source {
             Source::Classified(biomes) => biomes.palette.typical_colours().collect(),
@@ -69,7 +75,10 @@ impl<'a> Compiler<'a> {
         let gradient =
             |name| spec.colours[name].iter().map(|colour| colour.linear()).collect::<Vec<_>>();
         let palette = Palette::new(names.iter().map(gradient))?;
-        Ok((names, Source::Classified(Classified { classifier, palette, height, noise, mottle })))
+        Ok((
+            names,
+            Source::Classified(Classified { classifier, palette, height, noise, mottle }.into()),
+        ))
     }
 }
 

@@ -1,11 +1,14 @@
 //! Builds a recipe's plants.
 
 use super::Compiler;
+use crate::globe::Globe;
 use crate::noise::constant;
-use crate::plants::{Group, Plants};
+use crate::noise::vector::{max, min};
+use crate::plants::{FlatSites, Group, Plants, RoundSites, Sites};
 use crate::recipe::{ClassSpec, ExclusionSpec, GroupSpec, Pattern, unknown};
 use crate::scatter::{
     Class, Exclusion, JitteredGrid, Mixture, Placement, PlacementParams, Poisson, PoissonParams,
+    SpherePoisson,
 };
 use crate::{Biome, Error, Kind, Seed};
 use alloc::collections::BTreeSet;
@@ -16,6 +19,14 @@ use alloc::vec::Vec;
 /// The widest border, in samples of the scatter's lattice, that has to be surveyed round an area.
 const MAX_BORDER: f64 = 512.0;
 
+/// A group on its way to getting its sites.
+struct Named<'a> {
+    group: Group,
+    spec: &'a GroupSpec,
+    path: String,
+    seed: Seed,
+}
+
 impl<'a> Compiler<'a> {
     pub(super) fn plants(&mut self, biomes: &[Biome]) -> Result<Plants, Error> {
         let (spec, kinds) = (self.spec, self.kinds()?);
@@ -24,29 +35,21 @@ impl<'a> Compiler<'a> {
         });
         let exclusions = exclusions.collect::<Result<Vec<_>, _>>()?;
 
-        let (mut groups, mut samplers, mut furthest) = (Vec::new(), Vec::new(), 0.0);
+        let mut groups = Vec::new();
         for (name, group) in &spec.plants {
             let path = format!("plants.{name}");
             let seed = spec.seed.named(&path).indexed(spec.scatter.seed);
-            let grid = match group.pattern {
-                Pattern::Grid { jitter, wander, .. } => {
-                    furthest = if wander > furthest { wander } else { furthest };
-                    Some(
-                        JitteredGrid::new(seed, group.distance, jitter)
-                            .map_err(|error| error.within(&path))?,
-                    )
-                }
-                Pattern::Poisson { .. } => {
-                    samplers.push(self.poisson(group, &path, seed)?);
-                    None
-                }
-            };
             let kind = |class: &ClassSpec| {
                 kinds.iter().take_while(|kind| kind.name() != class.kind).count()
             };
-            let slopes = group.classes().iter().map(|class| class.max_slope.to_radians());
-            groups.push(Group {
-                grid,
+            let built = Group {
+                grid: match group.pattern {
+                    Pattern::Grid { jitter, .. } => Some(
+                        JitteredGrid::new(seed, group.distance, jitter)
+                            .map_err(|error| error.within(&path))?,
+                    ),
+                    Pattern::Poisson { .. } => None,
+                },
                 distance: group.distance,
                 biomes: group
                     .biomes
@@ -54,21 +57,74 @@ impl<'a> Compiler<'a> {
                     .map(|names| numbers(names, biomes, &path))
                     .transpose()?,
                 density: self.root(&group.density, &format!("{path}.density"))?,
-                steepest: slopes.max_by(f32::total_cmp).unwrap_or_default(),
+                steepest: group
+                    .classes()
+                    .iter()
+                    .map(|class| class.max_slope.to_radians())
+                    .fold(0.0, max),
                 placement: self.placement(group, &exclusions, &path, seed)?,
                 kinds: group.classes().iter().map(kind).collect(),
-            });
+            };
+            groups.push(Named { group: built, spec: group, path, seed });
         }
-        groups.sort_by_key(|group| group.grid.is_some());
+        let sites = match self.globe {
+            None => Sites::Flat(self.flat_sites(groups)?),
+            Some(globe) => Sites::Round(self.round_sites(groups, globe)?),
+        };
+        Ok(Plants { kinds, sites })
+    }
 
-        let (mixture, spacing) = (Mixture::new(samplers)?, spec.scatter.spacing);
-        let reach = if furthest > mixture.reach() { furthest } else { mixture.reach() };
+    fn flat_sites(&mut self, mut groups: Vec<Named<'a>>) -> Result<FlatSites, Error> {
+        groups.sort_by_key(|named| named.group.grid.is_some());
+        let (mut samplers, mut reach) = (Vec::new(), 0.0);
+        for Named { spec, path, seed, .. } in &groups {
+            match spec.pattern {
+                Pattern::Grid { wander, .. } => reach = max(reach, wander),
+                Pattern::Poisson { .. } => samplers.push(self.poisson(spec, path, *seed)?),
+            }
+        }
+        let (mixture, spacing) = (Mixture::new(samplers)?, self.spec.scatter.spacing);
+        let reach = max(reach, mixture.reach());
         if reach > spacing * MAX_BORDER {
             let least = libm::ceil(reach / MAX_BORDER * 1e3) / 1e3;
             let allowed = format_args!("at least {least}, for plants so far apart");
             return Err(Error::invalid("scatter.spacing", spacing, allowed));
         }
-        Ok(Plants { kinds, groups, mixture, spacing, reach })
+        Ok(FlatSites {
+            groups: groups.into_iter().map(|named| named.group).collect(),
+            mixture,
+            spacing,
+            reach,
+        })
+    }
+
+    fn round_sites(&self, mut groups: Vec<Named<'a>>, globe: Globe) -> Result<RoundSites, Error> {
+        groups.sort_by(|a, b| {
+            b.group.distance.total_cmp(&a.group.distance).then(a.path.cmp(&b.path))
+        });
+        let radius = globe.radius + f64::from(min(self.spec.terrain.range[0], 0.0));
+        let sampled = |Named { group, spec, seed, .. }: Named<'a>| match spec.pattern {
+            Pattern::Grid { .. } => Err(Error::invalid("pattern", "grid", "poisson, on a planet")),
+            Pattern::Poisson { distances: Some(_), .. } => {
+                Err(Error::invalid("distances", "given", "none on a planet"))
+            }
+            Pattern::Poisson { clearance, .. } => {
+                let distance = Error::check("distance", spec.distance, radius * 2e-10..=1e6)?;
+                let clearance =
+                    Error::check("clearance", clearance.unwrap_or(distance / 2.0), 0.0..=distance)?;
+                Ok((group, SpherePoisson::new(seed, radius, distance)?, clearance))
+            }
+        };
+        let groups = groups.into_iter().map(|named| {
+            let path = named.path.clone();
+            sampled(named).map_err(|error| error.within(&path))
+        });
+        Ok(RoundSites {
+            groups: groups.collect::<Result<_, _>>()?,
+            globe,
+            radius,
+            spacing: self.spec.scatter.spacing,
+        })
     }
 
     /// Every kind that a class names, in the order of their names.
@@ -98,7 +154,8 @@ impl<'a> Compiler<'a> {
         if let Pattern::Poisson { distances: Some(distances), widest: Some(widest), .. } =
             &group.pattern
         {
-            params = params.distances(self.root(distances, &format!("{path}.distances"))?, *widest);
+            params =
+                params.distances(self.root(distances, &format!("{path}.distances"))?.flat, *widest);
         }
         params.build(seed, group.distance).map_err(|error| error.within(path))
     }
@@ -125,7 +182,7 @@ impl<'a> Compiler<'a> {
             params = params.water(constant(level));
         }
         if let Some(chooser) = &group.chooser {
-            params = params.chooser(self.root(chooser, &format!("{path}.chooser"))?);
+            params = params.chooser(self.root(chooser, &format!("{path}.chooser"))?.flat);
         }
         if let Pattern::Grid { wander, wavelength, .. } = group.pattern
             && wander > 0.0

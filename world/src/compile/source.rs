@@ -8,7 +8,7 @@ use crate::{Error, Seed};
 /// The period of the time axis of a layer that tiles, in wavelengths. It has to have one.
 const TIME_PERIOD: f64 = 4096.0;
 
-pub(super) fn build(noise: &Noise, seed: Seed, time: f64) -> Result<Shared, Error> {
+pub(super) fn flat(noise: &Noise, seed: Seed, time: f64) -> Result<Shared<2>, Error> {
     let Noise { basis, wavelength, fractal, period, .. } = *noise;
     let (seed, speed) = (seed.indexed(noise.seed), Error::check("speed", noise.speed, -1e3..=1e3)?);
 
@@ -50,17 +50,8 @@ pub(super) fn build(noise: &Noise, seed: Seed, time: f64) -> Result<Shared, Erro
                 "0 for simplex noise with a period; perlin can do both",
             ));
         }
-        (Basis::Sine { .. }, _) if noise.seed != 0 => {
-            return Err(Error::invalid(
-                "seed",
-                noise.seed,
-                "none for sine waves, which are not random; `phase` shifts them",
-            ));
-        }
         (Basis::Sine { direction, phase }, None) => {
-            let (south, east) =
-                libm::sincos(Error::check("direction", direction, -360.0..=360.0)?.to_radians());
-            let phase = Error::check("phase", phase, -360.0..=360.0)?.to_radians();
+            let ([east, south], phase) = sine(noise, direction, phase)?;
             let waves = fractal.build(Sine::new(wavelength, [east, south], phase)?)?;
             share(waves.translate([east * time * speed, south * time * speed])?)
         }
@@ -69,4 +60,42 @@ pub(super) fn build(noise: &Noise, seed: Seed, time: f64) -> Result<Shared, Erro
             return Err(Error::invalid("period", format_args!("{period:?}"), allowed));
         }
     })
+}
+
+/// On a planet, noise has no axis to spare for time, and nothing repeats.
+pub(super) fn round(noise: &Noise, seed: Seed) -> Result<Shared<3>, Error> {
+    let (&Noise { wavelength, fractal, .. }, seed) = (noise, seed.indexed(noise.seed));
+    if noise.speed != 0.0 || noise.period.is_some() {
+        return Err(Error::invalid(
+            if noise.period.is_some() { "period" } else { "speed" },
+            "given",
+            "none on a planet",
+        ));
+    }
+    Ok(match noise.basis {
+        Basis::Perlin => share(fractal.build(Perlin::new(seed, wavelength)?)?),
+        Basis::Value => share(fractal.build(Value::new(seed, wavelength)?)?),
+        Basis::Simplex => share(fractal.build(Simplex::new(seed, wavelength)?)?),
+        Basis::Worley(params) => share(fractal.build(params.build(seed, wavelength)?)?),
+        Basis::SmoothVoronoi(params) => share(fractal.build(params.build(seed, wavelength)?)?),
+        Basis::Sine { direction, phase } => {
+            // As they are at latitude and longitude 0.
+            let ([east, south], phase) = sine(noise, direction, phase)?;
+            share(fractal.build(Sine::new(wavelength, [east, -south, 0.0], phase)?)?)
+        }
+    })
+}
+
+/// The way that waves head, east and south, and their phase in radians.
+fn sine(noise: &Noise, direction: f64, phase: f64) -> Result<([f64; 2], f64), Error> {
+    if noise.seed != 0 {
+        return Err(Error::invalid(
+            "seed",
+            noise.seed,
+            "none for sine waves, which are not random; `phase` shifts them",
+        ));
+    }
+    let (south, east) =
+        libm::sincos(Error::check("direction", direction, -360.0..=360.0)?.to_radians());
+    Ok(([east, south], Error::check("phase", phase, -360.0..=360.0)?.to_radians()))
 }

@@ -3,8 +3,10 @@
 use super::share;
 use crate::biome::{ClassifierParams, Factor, Palette, Rule, from_srgb};
 use crate::cover::{Classified, Source};
+use crate::globe::Globe;
 use crate::noise::{FractalParams, NoiseFn, Perlin};
 use crate::recipe::Terrain;
+use crate::samples::Field;
 use crate::{Error, Seed};
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -24,7 +26,11 @@ const STARTS: [f32; 5] = [0.0, 0.19, 0.32, 0.42, 0.52];
 const ROCK: usize = 5;
 const SEABED: usize = 6;
 
-pub(super) fn build(terrain: &Terrain, seed: Seed) -> Result<(Vec<String>, Source), Error> {
+pub(super) fn build(
+    terrain: &Terrain,
+    globe: Option<Globe>,
+    seed: Seed,
+) -> Result<(Vec<String>, Source), Error> {
     let [lowest, highest] = terrain.range;
     let sea = terrain.sea_level.filter(|&level| level < highest);
     let shore = sea.unwrap_or(lowest);
@@ -56,8 +62,13 @@ pub(super) fn build(terrain: &Terrain, seed: Seed) -> Result<(Vec<String>, Sourc
     };
 
     let octaves = FractalParams::default().octaves(10).persistence(0.72);
-    let noise =
-        share(octaves.build(Perlin::new(seed.named("biomes"), f64::from(rise) * 0.8)?)?.scale(2.6));
+    let (seed, wavelength) = (seed.named("biomes"), f64::from(rise) * 0.8);
+    let noise = match globe {
+        None => Field::on_plane(share(octaves.build(Perlin::new(seed, wavelength)?)?.scale(2.6))),
+        Some(globe) => {
+            Field::on_globe(globe, share(octaves.build(Perlin::new(seed, wavelength)?)?.scale(2.6)))
+        }
+    };
     let colours = |codes: [u32; 2]| {
         codes.map(|code| from_srgb([16, 8, 0].map(|shift| (code >> shift) as u8)))
     };
@@ -66,6 +77,6 @@ pub(super) fn build(terrain: &Terrain, seed: Seed) -> Result<(Vec<String>, Sourc
         Classified { classifier: params.build()?, palette, height: None, noise, mottle: None };
     Ok((
         BIOMES[..count].iter().map(|&(name, _)| name.into()).collect(),
-        Source::Classified(classified),
+        Source::Classified(classified.into()),
     ))
 }

@@ -83,7 +83,7 @@ impl<'a> Walk<'a> {
             return Err(too_deep());
         }
         let mut inner = Extent::default();
-        for (key, input) in layer.kind.inputs() {
+        for (key, input) in layer.kind.inputs(self.spec.dimensions()) {
             let extent = self.input(input, &format!("{path}.{key}"), above + 1)?;
             inner =
                 Extent { depth: inner.depth.max(extent.depth), nodes: inner.nodes + extent.nodes };

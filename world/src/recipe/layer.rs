@@ -1,7 +1,7 @@
 //! The layers of a recipe: their kinds and keys.
 
 use super::leaf::Leaf;
-use super::section::{self, Section, list, pair, plain};
+use super::section::{self, Section, list, pair, plain, point};
 use super::value::Value;
 use crate::Error;
 use crate::heightfield::{Edge, Filter};
@@ -14,7 +14,7 @@ use serde::Serialize;
 
 #[rustfmt::skip]
 const KINDS: &[&str] = &[
-    "perlin", "simplex", "value", "worley", "smooth_voronoi", "sine", "constant", "input", "lakes",
+    "perlin", "simplex", "value", "worley", "smooth_voronoi", "sine", "constant", "input", "lakes", "latitude", "distance",
     "add", "multiply", "min", "max", "mix", "select",
     "abs", "clamp", "power", "terrace", "curve", "response", "fractal", "warp", "transform",
 ];
@@ -22,7 +22,7 @@ const INPUT: &str = "a layer's name in quotes, a number, or a layer in braces";
 const INPUTS: &str = "a list of 1 to 32 layers or numbers";
 const KEYS: &str = "a list of [input, output] pairs";
 const CURVES: &str = "a list of 1 to 32 curves, each with `at` and `keys`";
-const FIELDS: &str = "a layer of distances in metres, or two as [east, south]";
+const FIELDS: &str = "a layer of distances in metres, or one for each axis, as [east, south]";
 
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Layer {
@@ -109,6 +109,10 @@ pub(crate) enum Kind {
         interpolation: Interpolation,
     },
     Lakes,
+    Latitude,
+    Distance {
+        centre: [f64; 2],
+    },
     Fractal {
         source: Input,
         #[serde(flatten)]
@@ -202,7 +206,7 @@ impl Input {
 impl Fields {
     fn read(leaf: Leaf<'_>) -> Result<Self, Error> {
         match leaf.node.value {
-            Value::List(_) => list(leaf, 2..=2, FIELDS, Input::read).map(Self::PerAxis),
+            Value::List(_) => list(leaf, 2..=3, FIELDS, Input::read).map(Self::PerAxis),
             _ => Input::read(leaf).map(Self::Redrawn),
         }
     }
@@ -286,6 +290,10 @@ impl Kind {
                 interpolation: keys.or("interpolation", Interpolation::default())?,
             },
             "lakes" => Self::Lakes,
+            "latitude" => Self::Latitude,
+            "distance" => {
+                Self::Distance { centre: keys.optional("centre", point)?.unwrap_or_default() }
+            }
             "fractal" => Self::Fractal { source: input(keys, "source")?, params: keys.group()? },
             "warp" => Self::Warp {
                 source: input(keys, "source")?,
@@ -302,7 +310,7 @@ impl Kind {
 
     /// What the layer takes its values from, each with its key. One that is evaluated twice is
     /// listed twice.
-    pub(crate) fn inputs(&self) -> Vec<(String, &Input)> {
+    pub(crate) fn inputs(&self, dimensions: usize) -> Vec<(String, &Input)> {
         fn numbered<'a>(key: &str, inputs: &'a [Input]) -> Vec<(String, &'a Input)> {
             inputs
                 .iter()
@@ -311,7 +319,12 @@ impl Kind {
                 .collect()
         }
         match self {
-            Self::Constant { .. } | Self::Input { .. } | Self::Lakes | Self::Noise(_) => Vec::new(),
+            Self::Constant { .. }
+            | Self::Input { .. }
+            | Self::Lakes
+            | Self::Latitude
+            | Self::Distance { .. }
+            | Self::Noise(_) => Vec::new(),
             Self::Response { source, control, .. } => {
                 vec![("source".into(), source), ("control".into(), control)]
             }
@@ -334,7 +347,7 @@ impl Kind {
             | Self::Transform { source, .. } => vec![("source".into(), source)],
             Self::Warp { source, by } => {
                 let fields = match by {
-                    Fields::Redrawn(field) => vec![("by".into(), field); 2],
+                    Fields::Redrawn(field) => vec![("by".into(), field); dimensions],
                     Fields::PerAxis(fields) => numbered("by", fields),
                 };
                 [vec![("source".into(), source)], fields].concat()

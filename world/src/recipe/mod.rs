@@ -10,7 +10,9 @@ mod draft;
 mod graph;
 mod layer;
 mod leaf;
+mod lod;
 mod plants;
+mod region;
 mod section;
 mod spec;
 mod suggest;
@@ -19,6 +21,7 @@ mod toml;
 mod value;
 
 pub(crate) use biomes::{BiomeSpec, Factors, Rows};
+pub(crate) use climate::ClimateSpec;
 pub use draft::Draft;
 pub(crate) use layer::{Basis, Fields, Input, Kind, Layer, Noise};
 pub(crate) use plants::{ClassSpec, ExclusionSpec, GroupSpec, Pattern};

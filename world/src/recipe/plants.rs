@@ -3,7 +3,7 @@
 use super::Input;
 use super::colour::Srgb;
 use super::leaf::Leaf;
-use super::section::{Section, list, name, pair, plain, within};
+use super::section::{Section, list, name, pair, plain, point, within};
 use crate::Error;
 use crate::kind::Shape;
 use alloc::string::String;
@@ -112,10 +112,6 @@ impl ScatterSpec {
 
 impl ExclusionSpec {
     fn read(table: Leaf<'_>) -> Result<Self, Error> {
-        let point = |leaf: Leaf<'_>| match plain::<[f64; 2]>(leaf)? {
-            point if point.iter().all(|metres| metres.abs() <= 1e15) => Ok(point),
-            _ => Err(leaf.expected("[x, z], each within 1e15 m of zero")),
-        };
         let points =
             |leaf: Leaf<'_>| list(leaf, 1..=4096, "a list of 1 to 4096 points, each [x, z]", point);
         Section::read(table, |keys| {

@@ -115,6 +115,14 @@ pub(super) fn pair<T: DeserializeOwned + Copy>(leaf: Leaf<'_>) -> Result<[T; 2],
     }
 }
 
+/// Reads a place on the ground.
+pub(super) fn point(leaf: Leaf<'_>) -> Result<[f64; 2], Error> {
+    match plain::<[f64; 2]>(leaf)? {
+        point if point.iter().all(|metres| metres.abs() <= 1e15) => Ok(point),
+        _ => Err(leaf.expected("[x, z], each within 1e15 m of zero")),
+    }
+}
+
 /// Reads each item of a list that has `what`.
 pub(super) fn list<T>(
     leaf: Leaf<'_>,

@@ -4,10 +4,11 @@ use super::biomes::{BiomeSpec, LakeSpec};
 use super::climate::ClimateSpec;
 use super::layer::{Input, Kind, Layer};
 use super::leaf::Leaf;
+use super::lod::{LodSpec, PlanetSpec};
 use super::plants::{GroupSpec, KindSpec, ScatterSpec};
-use super::section::{Section, named, pair, plain, within};
+use super::region::RegionSpec;
+use super::section::{Section, named, plain, within};
 use super::value::Node;
-use crate::heightfield::Region;
 use crate::{Error, Seed};
 use alloc::collections::BTreeMap;
 use alloc::string::String;
@@ -21,9 +22,6 @@ const MAX_GROUPS: usize = 64;
 const MAX_KINDS: usize = 256;
 /// Metres, either side of zero.
 const MAX_HEIGHT: f32 = 1e9;
-/// The region of a recipe that names none and has no heightmap to take one from.
-const DEFAULT_SIZE: usize = 1025;
-const DEFAULT_SPACING: f64 = 10.0;
 
 /// A recipe's settings, typed and with defaults filled in.
 #[derive(Clone, Debug, Serialize)]
@@ -32,6 +30,9 @@ pub(crate) struct Spec {
     pub(crate) seed: Seed,
     pub(crate) time: f64,
     pub(crate) terrain: Terrain,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) planet: Option<PlanetSpec>,
+    pub(crate) lod: LodSpec,
     pub(crate) region: RegionSpec,
     pub(crate) layers: BTreeMap<String, Layer>,
     pub(crate) climate: ClimateSpec,
@@ -50,16 +51,6 @@ pub(crate) struct Terrain {
     pub(crate) range: [f32; 2],
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) sea_level: Option<f32>,
-}
-
-#[derive(Clone, Debug, Default, Serialize)]
-pub(crate) struct RegionSpec {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    origin: Option<[i64; 2]>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    size: Option<[u32; 2]>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    spacing: Option<[f64; 2]>,
 }
 
 impl Spec {
@@ -81,6 +72,8 @@ impl Spec {
                     "a [terrain] table with `height` and `range`",
                     Terrain::read,
                 )?,
+                planet: top.optional("planet", PlanetSpec::read)?,
+                lod: top.optional("lod", LodSpec::read)?.unwrap_or_default(),
                 region: top.optional("region", RegionSpec::read)?.unwrap_or_default(),
                 layers: top.optional("layers", layers)?.unwrap_or_default(),
                 climate: top.optional("climate", ClimateSpec::read)?.unwrap_or_default(),
@@ -93,6 +86,11 @@ impl Spec {
                 kinds: top.optional("kinds", kinds)?.unwrap_or_default(),
             })
         })
+    }
+
+    /// Of the points at which its layers are evaluated.
+    pub(super) fn dimensions(&self) -> usize {
+        if self.planet.is_some() { 3 } else { 2 }
     }
 
     /// Every key outside `layers` that takes a layer, by its path.
@@ -131,7 +129,13 @@ impl Spec {
                 let known = inputs.entry(name.as_str()).or_insert(*spacing);
                 *known = known.and(*spacing);
             }
-            waiting.extend(layer.kind.inputs().into_iter().filter_map(|(_, input)| input.inline()));
+            waiting.extend(
+                layer
+                    .kind
+                    .inputs(self.dimensions())
+                    .into_iter()
+                    .filter_map(|(_, input)| input.inline()),
+            );
         }
         inputs
     }
@@ -164,38 +168,5 @@ impl Terrain {
                 sea_level: terrain.optional("sea_level", within(-MAX_HEIGHT..=MAX_HEIGHT))?,
             })
         })
-    }
-}
-
-impl RegionSpec {
-    fn read(table: Leaf<'_>) -> Result<Self, Error> {
-        Section::read(table, |region| {
-            Ok(Self {
-                origin: region.optional("origin", plain)?,
-                size: region.optional("size", pair)?,
-                spacing: region.optional("spacing", pair)?,
-            })
-        })
-    }
-
-    /// The region, with what is left out chosen to reach the far corner of `heightmap`, if there is one.
-    pub(crate) fn resolve(&self, heightmap: Option<Region>) -> Result<Region, Error> {
-        let spacing =
-            self.spacing.or(heightmap.map(|map| map.spacing())).unwrap_or([DEFAULT_SPACING; 2]);
-        // The heightmap's corners on this region's lattice, allowing for the division's rounding.
-        let corners = heightmap.map(|map| {
-            let (first, last) =
-                (map.position([0, 0]), map.position(map.size().map(|side| side - 1)));
-            [0, 1].map(|a| {
-                (libm::ceil(first[a] / spacing[a] - 1e-6), libm::floor(last[a] / spacing[a] + 1e-6))
-            })
-        });
-        let first = corners.map(|axes| axes.map(|(first, _)| first as i64));
-        let origin = self.origin.or(first).unwrap_or_default();
-        let covering = corners
-            .map(|axes| [0, 1].map(|a| ((axes[a].1 - origin[a] as f64 + 1.0) as usize).max(1)));
-        let size = self.size.map(|size| size.map(|side| side as usize)).or(covering);
-        Region::oblong(origin, size.unwrap_or([DEFAULT_SIZE; 2]), spacing)
-            .map_err(|error| error.within("region"))
     }
 }

@@ -6,7 +6,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 /// A longer list would bury the message.
-const MOST_LISTED: usize = 24;
+const MOST_LISTED: usize = 32;
 /// No known name is longer, so a longer word is not a near miss.
 pub(super) const MAX_NAME: usize = 64;
 

@@ -17,7 +17,7 @@ fn values(maps: &Maps, at: usize) -> Vec<u32> {
 }
 
 fn flat_presets() -> impl Iterator<Item = World> {
-    Preset::all().iter().map(|found| preset(found.name()))
+    Preset::all().iter().map(|found| preset(found.name())).filter(|world| world.radius().is_none())
 }
 
 #[test]
@@ -106,7 +106,11 @@ fn every_preset_is_the_same_world_after_a_trip_through_json()
         let again: Recipe = serde_json::from_str(&text)?;
         assert_eq!(serde_json::to_string(&again)?, text);
         let [before, after] = [preset(found.name()), World::new(&again)?].map(|world| {
-            chunk(&world, Region::chunk([0, 1], 40, 5.0).unwrap(), ChunkParams::default())
+            chunk(
+                &world,
+                Region::chunk([0, 1], 40, 5.0).unwrap(),
+                ChunkParams::default().plants(world.radius().is_none()),
+            )
         });
         assert!(before.maps() == after.maps() && before.instances() == after.instances());
     }

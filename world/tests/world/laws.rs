@@ -87,7 +87,8 @@ fn every_preset_keeps_to_its_declared_range_and_uses_most_of_it() -> Result<(), 
     for preset in Preset::all() {
         for seed in ["1", "2", "3"] {
             let world = World::new(&preset.draft().set("seed", seed)?.build()?)?;
-            let wide = heights(&world, Region::new([-300, -300], [600, 600], 900.0)?);
+            let spacing = world.radius().map_or(900.0, |radius| radius / 95.0);
+            let wide = heights(&world, Region::new([-300, -300], [600, 600], spacing)?);
             let (found, declared) =
                 (cuesta::heightfield::measure(wide.view())?, world.height_range());
             assert!(

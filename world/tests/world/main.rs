@@ -8,6 +8,9 @@ mod laws;
 mod layers;
 mod limits;
 mod manual;
+mod patches;
+mod physics;
+mod planets;
 mod plants;
 
 use cuesta::heightfield::{Context, Grid, Region};
@@ -58,4 +61,19 @@ fn assert_refused(cases: &[(&str, &str, &str)]) {
             "{extra}: {error}"
         );
     }
+}
+
+fn node(world: &World, id: impl Into<cuesta::lod::NodeId>, params: ChunkParams) -> Chunk {
+    let mut chunk = Chunk::new();
+    world.patch(id.into(), params, &mut chunk, &mut Context::new()).unwrap();
+    chunk
+}
+
+fn apart(a: [f64; 3], b: [f64; 3]) -> f64 {
+    (0..3).map(|axis| (a[axis] - b[axis]) * (a[axis] - b[axis])).sum::<f64>().sqrt()
+}
+
+/// A planet whose layer `a` is the height.
+fn planet(radius: f64, rest: &str) -> Result<Recipe, Error> {
+    recipe(&format!("planet.radius = {radius}\n{rest}"))
 }

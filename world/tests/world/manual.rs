@@ -2,7 +2,8 @@ use cuesta::{ErrorKind, Recipe};
 
 const REFERENCE: &str = concat!(
     include_str!("../../../docs/recipes.md"),
-    include_str!("../../../docs/biomes-and-plants.md")
+    include_str!("../../../docs/biomes-and-plants.md"),
+    include_str!("../../../docs/planets-and-detail.md")
 );
 
 #[test]
@@ -38,6 +39,8 @@ fn the_reference_names_every_kind_and_key() {
         "biomes.blend.x = 0",
         "lakes.x = 0",
         "scatter.x = 0",
+        "planet.x = 0",
+        "lod.x = 0",
         "plants.a.x = 0",
         "plants.a = { pattern = 'grid', x = 0 }",
         "kinds.a.x = 0",

@@ -1,46 +1,25 @@
-//! Which plants stand in an area.
-//!
-//! The ground is surveyed on a lattice of its own, whatever the caller's spacing or footprint, so an
-//! instance is the same at every level of detail.
+//! Plants on a plane, whose ground is surveyed on a lattice of its own.
 
-use crate::compile::Shared;
-use crate::cover::{Samples, Wanted};
+use super::{Group, GroupSites, MAX_SITES};
+use crate::cover::Wanted;
 use crate::heightfield::{Context, Region};
-use crate::scatter::{
-    Aabb, DensityMap, GridSurface, Instance, JitteredGrid, Mixture, Placement, Sampler, Site,
-};
-use crate::{Error, ErrorKind, Kind, Maps, World};
-use alloc::collections::BTreeSet;
+use crate::samples::Samples;
+use crate::scatter::{Aabb, DensityMap, GridSurface, Instance, Mixture, Sampler, Site};
+use crate::{Error, ErrorKind, Maps, World};
 use alloc::vec::Vec;
 
 /// The side of the pieces that a large area is surveyed in, in samples.
 const PIECE: f64 = 256.0;
-/// The most sites that one call may have room for: about 3 GB of instances.
-const MAX_SITES: f64 = 1e8;
 /// The most samples that one call may survey: under a minute's work.
 const MAX_SAMPLES: f64 = 1e9;
 
-pub(crate) struct Plants {
-    pub(crate) kinds: Vec<Kind>,
+pub(crate) struct FlatSites {
     /// Those of the mixture, in its order, and then those on grids.
     pub(crate) groups: Vec<Group>,
     pub(crate) mixture: Mixture<'static>,
     pub(crate) spacing: f64,
     /// How far beyond an area the ground can change what stands in it.
     pub(crate) reach: f64,
-}
-
-pub(crate) struct Group {
-    pub(crate) grid: Option<JitteredGrid>,
-    pub(crate) distance: f64,
-    /// Where it grows, unless that is anywhere.
-    pub(crate) biomes: Option<BTreeSet<usize>>,
-    pub(crate) density: Shared,
-    /// The slope on which none of its classes stands, in radians.
-    pub(crate) steepest: f32,
-    pub(crate) placement: Placement<'static>,
-    /// The kind of each class.
-    pub(crate) kinds: Vec<usize>,
 }
 
 #[derive(Default)]
@@ -53,7 +32,7 @@ struct Scratch {
     sites: Vec<Site<2>>,
 }
 
-impl Plants {
+impl FlatSites {
     pub(crate) fn check_area(&self, area: Aabb<2>) -> Result<(), Error> {
         let sides = [0, 1].map(|a| area.max()[a] - area.min()[a]);
         let count = |apart: f64, border: f64| {
@@ -118,11 +97,12 @@ impl Plants {
         out: &mut Vec<Instance>,
     ) -> Result<(), Error> {
         let Scratch { heights, maps, density, shares, sites } = scratch;
-        let samples = Samples { region: self.lattice(area)?, footprint: 0.0 };
-        let (region, len) = (samples.region, samples.len());
+        let region = self.lattice(area)?;
+        let samples = Samples::region(region, 0.0);
+        let len = samples.len();
         let heights =
             cx.stage(0.0..0.3, |cx| world.with_footprint(0.0).padded_heights(region, heights, cx))?;
-        world.parts.cover.survey(samples, heights, Wanted::Weights, maps, cx)?;
+        world.parts.cover.survey_region(region, 0.0, heights, Wanted::Weights, maps, cx)?;
         shares.resize(len * self.groups.len(), 0.0);
         for (group, shares) in self.groups.iter().zip(shares.chunks_mut(len)) {
             samples.fill(&group.density, density)?;
@@ -140,11 +120,7 @@ impl Plants {
                 Some(grid) => GroupSites::Grid(grid, DensityMap::new(shares, region)?),
                 None => GroupSites::Found(sites, number),
             };
-            let first = out.len();
-            cx.stage(1.0..1.0, |cx| group.placement.place(&sampler, &ground, area, cx, out))?;
-            out[first..]
-                .iter_mut()
-                .for_each(|instance| instance.class = group.kinds[instance.class]);
+            group.place(&sampler, &ground, area, cx, out)?;
         }
         Ok(())
     }
@@ -159,49 +135,5 @@ impl Plants {
             [0, 1].map(|a| (last[a] - first[a]) as usize + 1),
             self.spacing,
         )
-    }
-}
-
-impl Group {
-    /// The share of its sites to keep at each sample.
-    fn thin(&self, maps: &Maps, density: &[f32], shares: &mut [f32]) {
-        shares.fill(f32::from(self.biomes.is_none()));
-        for weights in self.biomes.iter().flatten().filter_map(|&biome| maps.weights().nth(biome)) {
-            shares.iter_mut().zip(weights).for_each(|(share, weight)| *share += weight);
-        }
-        for (share, (&density, &slope)) in shares.iter_mut().zip(density.iter().zip(maps.slopes()))
-        {
-            let density = if density > 1.0 { 1.0 } else { density };
-            *share =
-                if (density > 0.0) & (slope <= self.steepest) { *share * density } else { 0.0 };
-        }
-    }
-}
-
-/// The sites of one group.
-enum GroupSites<'a> {
-    Grid(&'a JitteredGrid, DensityMap<'a>),
-    /// Those of one kind, among the mixture's.
-    Found(&'a [Site<2>], usize),
-}
-
-impl Sampler<2> for GroupSites<'_> {
-    fn sites(
-        &self,
-        area: Aabb<2>,
-        cx: &mut Context<'_>,
-        out: &mut Vec<Site<2>>,
-    ) -> Result<(), Error> {
-        match *self {
-            Self::Grid(grid, map) => {
-                let first = out.len();
-                grid.sites(area, cx, out)?;
-                out.extract_if(first.., |site| !map.keeps(site)).for_each(drop);
-            }
-            Self::Found(sites, kind) => out.extend(
-                sites.iter().filter(|site| site.kind == kind && area.contains(site.position)),
-            ),
-        }
-        Ok(())
     }
 }

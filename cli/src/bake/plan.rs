@@ -1,0 +1,67 @@
+//! What a bake is to write.
+
+use super::{Map, gltf, instances};
+use crate::args::{BakeArgs, Camera};
+use clap::ValueEnum;
+use cuesta::World;
+use cuesta::scatter::Aabb;
+use miette::{Result, bail, miette};
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub(crate) enum Target {
+    /// terrain.glb: the coloured mesh, with a stand-in for each plant
+    #[value(alias = "glb")]
+    Gltf,
+}
+
+pub(super) struct Plan {
+    pub(super) maps: Vec<Map>,
+    pub(super) plants: bool,
+    pub(super) target: Option<Target>,
+    /// A planet has one.
+    pub(super) camera: Option<Camera>,
+}
+
+impl Plan {
+    /// Refuses what could only fail later, after the slow work.
+    pub(super) fn new(args: &BakeArgs, world: &World) -> Result<Self> {
+        let mut maps = args.maps.clone();
+        maps.sort();
+        maps.dedup();
+        let plants = !args.no_plants && !world.kinds().is_empty();
+        if let Some(radius) = world.radius() {
+            // A whole planet has too many plants, so only those near a camera are placed.
+            let (plants, orbit) = (
+                plants && args.camera.is_some(),
+                Camera { latitude: 0.3, longitude: 0.0, altitude: radius / 2.0 },
+            );
+            return Ok(Self {
+                maps,
+                plants,
+                target: args.target,
+                camera: Some(args.camera.unwrap_or(orbit)),
+            });
+        }
+        if args.camera.is_some() {
+            bail!("--camera is for planets, and this recipe has no [planet]");
+        }
+        if plants {
+            let help = "bake a smaller region, or leave the plants out with --no-plants";
+            world
+                .check_area(Aabb::spanned_by(world.region()))
+                .map_err(|error| miette!(help = help, "{error}"))?;
+        }
+        if args.target == Some(Target::Gltf) {
+            gltf::check_size(world.region())?;
+        }
+        Ok(Self { maps, plants, target: args.target, camera: None })
+    }
+
+    pub(super) fn files(&self) -> Vec<&'static str> {
+        let others = [
+            self.plants.then_some(instances::FILE_NAME),
+            self.target.map(|Target::Gltf| gltf::FILE_NAME),
+        ];
+        self.maps.iter().map(|map| map.file_name()).chain(others.into_iter().flatten()).collect()
+    }
+}

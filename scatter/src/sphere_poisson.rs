@@ -1,0 +1,365 @@
+//! Poisson-disk sampling on a sphere.
+//!
+//! Each cell of the cube's faces draws candidates in proportion to its area. They hold the same kind of
+//! contest as on the plane, but compare chords, so a face's edge is like anywhere else.
+
+use crate::sampler::{SLACK, check_distance, distance_squared};
+use crate::{Aabb, Sampler, Site};
+use alloc::vec::Vec;
+use core::f64::consts::{FRAC_PI_2, FRAC_PI_4, PI};
+use core::ops::Range;
+use cuesta_heightfield::Context;
+use cuesta_noise_core::vector::{Vector, cross, dot, unit};
+use cuesta_noise_core::{CubeFace, Error, ErrorKind, Seed};
+
+/// Candidates in a square whose side is the least distance.
+const CANDIDATES: f64 = 8.0;
+/// One fewer than on the plane, where a halo costs less.
+const ROUNDS: usize = 3;
+/// Cells along the side of the pieces that a large area is cut into.
+const PIECE: i64 = 96;
+/// The most sites that one call may have room for.
+const MAX_SITES: f64 = 1e8;
+/// On a larger sphere, in least distances, a position is too coarse to keep one.
+const MAX_RADIUS: f64 = 1e10;
+/// How far a face's corners lie along its normal, rounded down.
+const CORNER_HEIGHT: f64 = 0.577;
+
+/// A [`Sampler`] on a sphere about the origin, whose sites keep a least distance everywhere. Discs of
+/// that diameter cover about 44% of it.
+///
+/// ```
+/// use cuesta_heightfield::Context;
+/// use cuesta_noise_core::{Seed, direction_at};
+/// use cuesta_scatter::SpherePoisson;
+///
+/// let firs = SpherePoisson::new(Seed::new(7), 6_371_000.0, 8.0)?;
+/// let (here, mut sites) = (direction_at(1.0, 0.2).map(|part| part * 6_371_000.0), Vec::new());
+/// firs.sites_within(here, 100.0, &mut Context::new(), &mut sites)?;
+/// assert!(sites.len() > 100);
+/// # Ok::<(), cuesta_noise_core::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct SpherePoisson {
+    seed: Seed,
+    radius: f64,
+    distance: f64,
+    /// Along a face's side.
+    cells: i64,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Verdict {
+    #[default]
+    Undecided,
+    Accepted,
+    Rejected,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Candidate {
+    position: Vector,
+    /// Its value is the priority too.
+    seed: Seed,
+    /// Whether it is in the piece being decided, and not just round it.
+    is_own: bool,
+    bucket: usize,
+    verdict: Verdict,
+}
+
+#[derive(Default)]
+struct Scratch {
+    contest: Contest,
+    waiting: Vec<(CubeFace, [Range<i64>; 2])>,
+}
+
+#[derive(Default)]
+struct Contest {
+    drawn: Vec<Candidate>,
+    /// Sorted into square buckets on a plane that touches the sphere. Flattening brings no two points
+    /// further apart, so rivals are in adjacent buckets.
+    sorted: Vec<Candidate>,
+    /// Where each bucket starts, row by row.
+    starts: Vec<usize>,
+    side: usize,
+    tangents: Vec<f64>,
+    winners: Vec<usize>,
+}
+
+impl SpherePoisson {
+    /// Sites that are at least `distance` apart, in a straight line.
+    ///
+    /// # Errors
+    ///
+    /// If `distance` is not from 1e-6 to 1e9, or `radius` is not from 1e-6 to 1e10 times that.
+    pub fn new(seed: Seed, radius: f64, distance: f64) -> Result<Self, Error> {
+        let distance = check_distance("distance", distance)?;
+        let radius = Error::check("radius", radius, 1e-6..=distance * MAX_RADIUS)?;
+        // Enough that a cell is nearly flat, and even in its density.
+        let cells = (libm::ceil(radius * FRAC_PI_2 / distance) as i64).max(8);
+        Ok(Self { seed, radius, distance, cells })
+    }
+
+    /// Appends the sites that are at most `spread` from `centre`.
+    ///
+    /// # Errors
+    ///
+    /// If a number is not within ±1e15, that has room for over 1e8 sites, or the work is cancelled.
+    /// `out` may then have gained some of the sites.
+    pub fn sites_within(
+        &self,
+        centre: impl Into<[f64; 3]>,
+        spread: f64,
+        cx: &mut Context<'_>,
+        out: &mut Vec<Site<3>>,
+    ) -> Result<(), Error> {
+        let (centre, spread) = (centre.into(), Error::check("spread", spread, 0.0..=1e15)?);
+        centre.iter().try_for_each(|&part| Error::check("centre", part, -1e15..=1e15).map(drop))?;
+        self.sites_where(
+            centre,
+            spread,
+            &|position| distance_squared(position, centre) <= spread * spread,
+            cx,
+            out,
+        )
+    }
+
+    /// Appends the `wanted` sites, all of which lie within `spread` of `centre`.
+    fn sites_where(
+        &self,
+        centre: Vector,
+        spread: f64,
+        wanted: &dyn Fn(Vector) -> bool,
+        cx: &mut Context<'_>,
+        out: &mut Vec<Site<3>>,
+    ) -> Result<(), Error> {
+        // No ball cuts more than its own cross-section out of a sphere.
+        let across = if spread < 2.0 * self.radius { spread } else { 2.0 * self.radius };
+        if PI * across * across > MAX_SITES * self.distance * self.distance {
+            let allowed = format_args!("room for at most {MAX_SITES:e} sites; ask for it in parts");
+            return Err(Error::new(
+                ErrorKind::Limit,
+                "area",
+                format_args!("{:.0} m across", 2.0 * across),
+                allowed,
+            ));
+        }
+        cx.with_scratch(|Scratch { contest, waiting }: &mut Scratch, cx| {
+            waiting.clear();
+            for face in CubeFace::ALL {
+                let [columns, rows] = self.cells_near(face, centre, spread);
+                let pieces = |cells: Range<i64>| {
+                    cells
+                        .clone()
+                        .step_by(PIECE as usize)
+                        .map(move |start| start..cells.end.min(start + PIECE))
+                };
+                waiting.extend(pieces(rows).flat_map(|rows| {
+                    pieces(columns.clone()).map(move |columns| (face, [columns, rows.clone()]))
+                }));
+            }
+            for (done, (face, cells)) in waiting.iter().enumerate() {
+                self.draw_round(*face, cells, contest);
+                contest.decide(self.distance * SLACK);
+                let own = contest
+                    .sorted
+                    .iter()
+                    .filter(|candidate| candidate.is_own && candidate.verdict == Verdict::Accepted);
+                out.extend(
+                    own.filter(|site| wanted(site.position))
+                        .map(|site| Site::new(site.position, site.seed)),
+                );
+                cx.report((done + 1) as f32 / waiting.len() as f32)?;
+            }
+            Ok(())
+        })
+    }
+
+    /// The cells of `face` that may lie within `spread` of `centre`.
+    ///
+    /// A face's `u` is an angle about its `v` axis, like a longitude. A ball spans the arcsine of its
+    /// radius over its distance from that axis.
+    fn cells_near(&self, face: CubeFace, centre: Vector, spread: f64) -> [Range<i64>; 2] {
+        let [u, v, out] = face.basis().map(|axis| dot(axis, centre));
+        // No point of a face is lower along its normal than its corners.
+        if out + spread < self.radius * CORNER_HEIGHT {
+            return [0..0, 0..0];
+        }
+        [u, v].map(|along| {
+            let from_axis = libm::hypot(along, out);
+            if spread >= from_axis {
+                return 0..self.cells;
+            }
+            let (angle, aside) = (libm::atan2(along, out), libm::asin(spread / from_axis) * SLACK);
+            let cell = |angle: f64, nudge: f64| {
+                libm::floor((angle / FRAC_PI_2 + 0.5) * self.cells as f64 + nudge) as i64
+            };
+            cell(angle - aside, -0.01).clamp(0, self.cells)
+                ..(cell(angle + aside, 0.01) + 1).clamp(0, self.cells)
+        })
+    }
+
+    /// The angle from a face's middle to a line of its lattice, over an eighth of a turn.
+    fn line(&self, index: i64) -> f64 {
+        (2 * index - self.cells) as f64 / self.cells as f64
+    }
+
+    /// Draws the candidates of some cells, and all those that can change their verdicts.
+    fn draw_round(&self, own_face: CubeFace, own: &[Range<i64>; 2], contest: &mut Contest) {
+        let at = |u: f64, v: f64| own_face.direction([u, v]).map(|part| part * self.radius);
+        let [[left, right], [top, bottom]] =
+            own.each_ref().map(|cells| [cells.start, cells.end].map(|index| self.line(index)));
+        let centre = at((left + right) / 2.0, (top + bottom) / 2.0);
+        let corners = [at(left, top), at(right, top), at(left, bottom), at(right, bottom)];
+        let spread =
+            furthest(corners, centre) + (2 * ROUNDS - 1) as f64 * self.distance * SLACK * SLACK;
+
+        contest.drawn.clear();
+        for face in CubeFace::ALL {
+            let [columns, rows] = self.cells_near(face, centre, spread);
+            let (basis, tangent) =
+                (face.basis(), |index: i64| libm::tan(self.line(index) * FRAC_PI_4));
+            contest.tangents.clear();
+            contest.tangents.extend((columns.start..=columns.end).map(tangent));
+            for z in rows.filter(|_| !columns.is_empty()) {
+                let (row, edges) = (
+                    self.seed.indexed(face as u64).indexed(z as u64),
+                    [tangent(z), tangent(z + 1)],
+                );
+                for (x, sides) in columns.clone().zip(contest.tangents.windows(2)) {
+                    let is_own = face == own_face && own[0].contains(&x) && own[1].contains(&z);
+                    let found =
+                        self.draw_cell(row.indexed(x as u64), basis, [[sides[0], sides[1]], edges]);
+                    let near = found.filter(|(position, _)| {
+                        distance_squared(*position, centre) <= spread * spread
+                    });
+                    contest.drawn.extend(near.map(|(position, seed)| Candidate {
+                        position,
+                        seed,
+                        is_own,
+                        ..Candidate::default()
+                    }));
+                }
+            }
+        }
+        contest.sort(centre, own_face.basis()[0], spread, self.distance * SLACK * SLACK);
+    }
+
+    /// The candidates of the cell between two pairs of tangents.
+    fn draw_cell(
+        &self,
+        seed: Seed,
+        basis: [Vector; 3],
+        [us, vs]: [[f64; 2]; 2],
+    ) -> impl Iterator<Item = (Vector, Seed)> {
+        let (mut stream, radius) = (seed.stream(), self.radius);
+        let on_cube = move |u: f64, v: f64| {
+            let (u, v) = (us[0] + (us[1] - us[0]) * u, vs[0] + (vs[1] - vs[0]) * v);
+            (u, v, libm::sqrt(u * u + v * v + 1.0))
+        };
+        let (.., length) = on_cube(0.5, 0.5);
+        let area = (us[1] - us[0]) * (vs[1] - vs[0]) / (length * length * length) * radius * radius;
+        let count =
+            (CANDIDATES * area / (self.distance * self.distance) + stream.fraction()) as u32;
+        (0..count).map(move |_| {
+            let (u, v, length) = on_cube(stream.fraction(), stream.fraction());
+            let scale = radius / length;
+            (
+                [0, 1, 2].map(|a| (basis[0][a] * u + basis[1][a] * v + basis[2][a]) * scale),
+                Seed::new(stream.next_u64()),
+            )
+        })
+    }
+}
+
+impl Sampler<3> for SpherePoisson {
+    fn sites(
+        &self,
+        area: Aabb<3>,
+        cx: &mut Context<'_>,
+        out: &mut Vec<Site<3>>,
+    ) -> Result<(), Error> {
+        let centre = [0, 1, 2].map(|a| (area.min[a] + area.max[a]) / 2.0);
+        self.sites_where(
+            centre,
+            furthest([area.min, area.max], centre),
+            &|position| area.contains(position),
+            cx,
+            out,
+        )
+    }
+}
+
+impl Contest {
+    /// Sorts what is drawn, which lies within `spread` of `centre`. `aside` does not point that way.
+    fn sort(&mut self, centre: Vector, aside: Vector, spread: f64, bucket: f64) {
+        let across = unit(cross(centre, aside));
+        let axes = [across, unit(cross(centre, across))];
+        // A ring of empty buckets spares the search any test of its bounds.
+        self.side = (2.0 * spread / bucket) as usize + 4;
+        self.starts.clear();
+        self.starts.resize(self.side * self.side + 1, 0);
+        for candidate in &mut self.drawn {
+            let offset = [0, 1, 2].map(|a| candidate.position[a] - centre[a]);
+            let [x, z] = axes.map(|axis| ((dot(offset, axis) + spread) / bucket + 1.5) as usize);
+            candidate.bucket = z * self.side + x;
+            self.starts[candidate.bucket] += 1;
+        }
+        for bucket in 1..self.starts.len() {
+            self.starts[bucket] += self.starts[bucket - 1];
+        }
+        self.sorted.clear();
+        self.sorted.resize(self.drawn.len(), Candidate::default());
+        for candidate in &self.drawn {
+            self.starts[candidate.bucket] -= 1;
+            self.sorted[self.starts[candidate.bucket]] = *candidate;
+        }
+    }
+
+    /// The places of the candidates in the three by three buckets round one, its own row first.
+    fn around(&self, bucket: usize) -> [Range<usize>; 3] {
+        [bucket, bucket - self.side, bucket + self.side]
+            .map(|middle| self.starts[middle - 1]..self.starts[middle + 2])
+    }
+
+    fn decide(&mut self, distance: f64) {
+        let rivals = |a: &Candidate, b: &Candidate| {
+            b.verdict == Verdict::Undecided
+                && distance_squared(a.position, b.position) < distance * distance
+        };
+        for _ in 0..ROUNDS {
+            self.winners.clear();
+            for (index, candidate) in self
+                .sorted
+                .iter()
+                .enumerate()
+                .filter(|(_, candidate)| candidate.verdict == Verdict::Undecided)
+            {
+                // Equal priorities outrank each other, so a tie can never accept both.
+                let outranks = |other: usize| {
+                    self.sorted[other].seed >= candidate.seed
+                        && other != index
+                        && rivals(candidate, &self.sorted[other])
+                };
+                if !self.around(candidate.bucket).into_iter().any(|mut row| row.any(outranks)) {
+                    self.winners.push(index);
+                }
+            }
+            for &index in &self.winners {
+                self.sorted[index].verdict = Verdict::Accepted;
+                let winner = self.sorted[index];
+                for row in self.around(winner.bucket) {
+                    self.sorted[row]
+                        .iter_mut()
+                        .filter(|other| rivals(&winner, other))
+                        .for_each(|other| other.verdict = Verdict::Rejected);
+                }
+            }
+        }
+    }
+}
+
+fn furthest<const N: usize>(points: [Vector; N], from: Vector) -> f64 {
+    let squares = points.map(|point| distance_squared(point, from));
+    libm::sqrt(squares.into_iter().max_by(f64::total_cmp).unwrap_or(0.0)) * SLACK
+}

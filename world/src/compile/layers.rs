@@ -1,0 +1,179 @@
+//! Builds a recipe's layers from the combinators of `noise-core`, behind shared trait objects.
+
+use super::space::Space;
+use super::{Shared, Supplied, share};
+use crate::biome::Response;
+use crate::noise::{Curve, FractalKind, FractalParams, Interval, NoiseFn, constant};
+use crate::recipe::{Fields, Input, Kind, Layer, Spec};
+use crate::{Error, ErrorKind, Seed};
+use alloc::collections::BTreeMap;
+use alloc::format;
+use alloc::vec::Vec;
+
+/// Leaves room for the next layer's sums and differences.
+const MAX_VALUE: f32 = 1e30;
+
+pub(super) struct Layers<'a, S, const D: usize> {
+    pub(super) space: S,
+    spec: &'a Spec,
+    time: f64,
+    supplied: &'a dyn Fn(&str) -> Option<Supplied>,
+    built: BTreeMap<(&'a str, Seed), Shared<D>>,
+}
+
+impl<'a, S: Space<D>, const D: usize> Layers<'a, S, D> {
+    pub(super) fn new(
+        space: S,
+        spec: &'a Spec,
+        time: f64,
+        supplied: &'a dyn Fn(&str) -> Option<Supplied>,
+    ) -> Self {
+        Self { space, spec, time, supplied, built: BTreeMap::new() }
+    }
+
+    /// `seed` is the world's. A layer derives its own from that and its path, so adding a layer
+    /// leaves the others as they were.
+    pub(super) fn input(
+        &mut self,
+        input: &'a Input,
+        path: &str,
+        seed: Seed,
+    ) -> Result<Shared<D>, Error> {
+        match input {
+            Input::Constant(value) => Ok(share(constant(*value))),
+            Input::Named(name) => self.named(name, seed),
+            Input::Inline(layer) => self.layer(layer, path, seed),
+        }
+    }
+
+    pub(super) fn named(&mut self, name: &'a str, seed: Seed) -> Result<Shared<D>, Error> {
+        if let Some(built) = self.built.get(&(name, seed)) {
+            return Ok(built.clone());
+        }
+        let built = self.layer(&self.spec.layers[name], &format!("layers.{name}"), seed)?;
+        self.built.insert((name, seed), built.clone());
+        Ok(built)
+    }
+
+    fn layer(&mut self, layer: &'a Layer, path: &str, seed: Seed) -> Result<Shared<D>, Error> {
+        let mut inputs = Vec::new();
+        for (index, (key, input)) in layer.kind.inputs(D).into_iter().enumerate() {
+            let redrawn =
+                index > 0 && matches!(layer.kind, Kind::Warp { by: Fields::Redrawn(_), .. });
+            let seed = if redrawn { seed.named(path).indexed(index as u64) } else { seed };
+            inputs.push(self.input(input, &format!("{path}.{key}"), seed)?);
+        }
+        let mut noise = self
+            .kind(&layer.kind, &inputs, seed.named(path))
+            .map_err(|error| error.within(path))?;
+        if layer.amplitude != 1.0 {
+            noise = share(noise.scale(layer.amplitude));
+        }
+        if layer.offset != 0.0 {
+            noise = share(noise.offset(layer.offset));
+        }
+        // A program's own noise may have no bounds. Its values are checked as they are made.
+        if inputs.iter().all(is_bounded)
+            && !is_bounded(&noise)
+            && !matches!(layer.kind, Kind::Input { .. })
+        {
+            let allowed = format_args!("values within {MAX_VALUE:e} of zero");
+            return Err(Error::new(ErrorKind::Limit, path, "able to overflow", allowed));
+        }
+        Ok(noise)
+    }
+
+    /// `inputs` are in the order of [`Kind::inputs`].
+    fn kind(&mut self, kind: &Kind, inputs: &[Shared<D>], seed: Seed) -> Result<Shared<D>, Error> {
+        let input = |index: usize| inputs[index].clone();
+        let chain = |join: fn(Shared<D>, Shared<D>) -> Shared<D>| {
+            inputs[1..].iter().cloned().fold(input(0), join)
+        };
+        Ok(match *kind {
+            Kind::Noise(ref noise) => self.space.noise(noise, seed, self.time)?,
+            Kind::Constant { value } => share(constant(value)),
+            Kind::Input { ref name, filter, edge, spacing } => match (self.supplied)(name) {
+                Some(supplied) => self.space.input(supplied, filter, edge, spacing)?,
+                None => {
+                    let value = format_args!("{name:?}, which was not given");
+                    return Err(Error::new(
+                        ErrorKind::Missing,
+                        "name",
+                        value,
+                        "a heightmap or noise of that name",
+                    ));
+                }
+            },
+            Kind::Add { .. } => chain(|a, b| share(a.add(b))),
+            Kind::Multiply { .. } => chain(|a, b| share(a.multiply(b))),
+            Kind::Min { .. } => chain(|a, b| share(a.min(b))),
+            Kind::Max { .. } => chain(|a, b| share(a.max(b))),
+            Kind::Mix { .. } => share(input(0).mix(input(1), input(2))),
+            Kind::Select { threshold, falloff, .. } => {
+                share(input(0).select(input(1), input(2), threshold, falloff)?)
+            }
+            Kind::Abs { .. } => share(input(0).abs()),
+            Kind::Clamp { min, max, .. } => share(
+                input(0).clamp(min.unwrap_or(f32::NEG_INFINITY), max.unwrap_or(f32::INFINITY))?,
+            ),
+            Kind::Power { exponent, .. } => share(input(0).power(exponent)?),
+            Kind::Terrace { step, riser, .. } => share(input(0).terrace(step, riser)?),
+            Kind::Curve { ref keys, interpolation, .. } => {
+                share(input(0).curve(Curve::new(keys, interpolation)?))
+            }
+            Kind::Response { ref curves, interpolation, .. } => {
+                let built = curves.iter().enumerate().map(|(index, curve)| {
+                    let built = Curve::new(&curve.keys, interpolation);
+                    Ok((curve.at, built.map_err(|error| error.within(&format!("curves.{index}")))?))
+                });
+                share(Response::new(input(0), input(1), built.collect::<Result<Vec<_>, Error>>()?)?)
+            }
+            Kind::Lakes => self.space.lakes()?,
+            Kind::Latitude => self.space.latitude(),
+            Kind::Distance { centre } => self.space.distance(centre),
+            Kind::Fractal { params, .. } => {
+                check_ridged_source(params, &inputs[0])?;
+                share(params.build(input(0))?)
+            }
+            Kind::Warp { .. } if inputs.len() != 1 + D => {
+                return Err(Error::invalid(
+                    "by",
+                    "of another length",
+                    format_args!("one layer, or one for each of the {D} axes"),
+                ));
+            }
+            Kind::Warp { .. } => share(input(0).warp(core::array::from_fn(|axis| input(1 + axis)))),
+            Kind::Transform { stretch, translate, .. } => {
+                let (stretch, translate) = S::transform(stretch, translate);
+                share(input(0).stretch(stretch)?.translate(translate)?)
+            }
+        })
+    }
+}
+
+/// Ridges lie where the source is within 1 of zero, so a source in metres would give almost none.
+fn check_ridged_source<const D: usize>(
+    params: FractalParams,
+    source: &Shared<D>,
+) -> Result<(), Error> {
+    /// Wider than the bounds of any bare noise.
+    const MOST: f32 = 8.0;
+    let bounds = source.bounds();
+    if params == params.fractal(FractalKind::Ridged)
+        && within(bounds, MAX_VALUE)
+        && !within(bounds, MOST)
+    {
+        let allowed =
+            "one from about -1 to 1 for a ridged fractal; put `amplitude` on the fractal itself";
+        return Err(Error::invalid("source", "a layer of large values", allowed));
+    }
+    Ok(())
+}
+
+fn is_bounded<const D: usize>(noise: &Shared<D>) -> bool {
+    within(noise.bounds(), MAX_VALUE)
+}
+
+fn within(bounds: Interval, most: f32) -> bool {
+    -most <= bounds.min() && bounds.max() <= most
+}

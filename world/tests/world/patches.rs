@@ -1,0 +1,130 @@
+use crate::{node, preset};
+use cuesta::heightfield::Context;
+use cuesta::lod::{Changes, NodeId, SelectionParams, Viewer};
+use cuesta::mesh::PatchParams;
+use cuesta::noise::{CubeTile, direction_at};
+use cuesta::{Chunk, ChunkParams, Error, Preset, World};
+use std::collections::BTreeMap;
+
+#[test]
+fn a_plane_whose_levels_have_their_own_heights_is_watertight_after_restitching() -> Result<(), Error>
+{
+    let world = World::new(
+        &Preset::named("forest")?
+            .draft()
+            .set("lod", "{ cells = 8, spacing = 2, range = 600 }")?
+            .build()?,
+    )?;
+    let (mut selection, mut changes, mut chunks) =
+        (SelectionParams::default().build()?, Changes::new(), BTreeMap::new());
+    let mut restitched = 0;
+    for frame in 0..30 {
+        let x = f64::from(frame.min(20)) * -7.0;
+        selection.update(
+            &world,
+            &[Viewer::new(world.ground([x, 0.0, 3.0])?.position)?],
+            &mut changes,
+        )?;
+        for shown in changes.shown().iter().chain(changes.restitched()) {
+            chunks
+                .get_mut(&shown.id())
+                .map(|chunk: &mut Chunk| chunk.restitch(shown.seams()))
+                .unwrap()?;
+        }
+        restitched += changes.restitched().len();
+        for &id in changes.build() {
+            let chunk =
+                node(&world, id, ChunkParams::default().plants(id.level() == world.tree().depth()));
+            selection.ready(id, chunk.mesh().height_range());
+            chunks.insert(id, chunk);
+        }
+    }
+    assert!(
+        selection.is_settled()
+            && restitched > 50
+            && selection.shown().any(|shown| shown.id().level() == world.tree().depth())
+    );
+
+    let mut edges = BTreeMap::new();
+    for chunk in selection.shown().map(|shown| &chunks[&shown.id()]) {
+        let mesh = chunk.mesh();
+        let place = |index: u32| {
+            [0, 1, 2].map(|a| {
+                (mesh.origin()[a] + f64::from(mesh.positions()[index as usize][a])).to_bits()
+            })
+        };
+        for &[a, b, c] in mesh.indices().as_chunks().0 {
+            for [from, to] in [[a, b], [b, c], [c, a]].map(|ends| ends.map(place)) {
+                *edges.entry([from.min(to), from.max(to)]).or_insert(0) += 1;
+            }
+        }
+        assert!(
+            chunk.instances().iter().all(|tree| mesh
+                .ground_at([tree.position[0], tree.position[2]])
+                .unwrap()
+                .0
+                == tree.position[1] as f32)
+        );
+    }
+    // An edge with one triangle may lie only on the rim of the world.
+    let on_rim = |[[x, _, z], _]: &[[u64; 3]; 2]| {
+        libm::hypot(f64::from_bits(*x) + 140.0, f64::from_bits(*z)) > 500.0
+    };
+    assert!(
+        edges.iter().all(|(edge, &triangles)| triangles == 2 || (triangles == 1 && on_rim(edge)))
+    );
+    Ok(())
+}
+
+#[test]
+fn a_warm_patch_allocates_nothing_even_after_another_worlds() -> Result<(), Error> {
+    let (mut chunk, mut cx, params) = (
+        Chunk::new(),
+        Context::new(),
+        ChunkParams::default().patch(PatchParams::default().morph(true)),
+    );
+    for world in ["planet", "asteroid", "forest"].map(preset) {
+        let level = world.tree().depth() - 1;
+        let id = match world.radius() {
+            Some(_) => CubeTile::containing(direction_at(0.8, 0.3), level)?.into(),
+            None => NodeId::flat(level, [-2, 5])?,
+        };
+        let mut build = || world.patch(id, params, &mut chunk, &mut cx).unwrap();
+        build();
+        assert_eq!(allocation_counter::measure(build).count_total, 0);
+        let fresh = node(&world, id, params);
+        assert!(
+            chunk.maps() == fresh.maps()
+                && chunk.instances() == fresh.instances()
+                && chunk.mesh().positions() == fresh.mesh().positions()
+        );
+    }
+    Ok(())
+}
+
+#[test]
+fn a_node_of_another_tree_is_refused() -> Result<(), Error> {
+    let tile = |level| CubeTile::containing([0.0, 1.0, 0.0], level).map(NodeId::from);
+    for (name, id) in [
+        ("forest", tile(2)?),
+        ("forest", NodeId::flat(30, [0, 0])?),
+        ("planet", NodeId::flat(2, [0, 0])?),
+        ("planet", tile(30)?),
+    ] {
+        assert_eq!(
+            preset(name)
+                .patch(id, ChunkParams::default(), &mut Chunk::new(), &mut Context::new())
+                .unwrap_err()
+                .name(),
+            "id"
+        );
+    }
+    let planted = preset("planet").patch(
+        tile(0)?,
+        ChunkParams::default(),
+        &mut Chunk::new(),
+        &mut Context::new(),
+    );
+    assert_eq!(planted.unwrap_err().kind(), cuesta::ErrorKind::Limit);
+    Ok(())
+}
