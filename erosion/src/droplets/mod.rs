@@ -1,0 +1,107 @@
+//! Erosion by droplets that run downhill, after Beyer (2015).
+//!
+//! Droplets that saw each other's changes would have no bounded reach. So the rain falls in rounds:
+//! its starts are hashed from the world's cells, a round runs over frozen heights, and its changes
+//! are summed as integers, in which order does not matter.
+
+mod params;
+mod shower;
+
+pub use params::DropletsParams;
+
+use crate::exact::{clamp, max, min};
+use crate::lattice::Lattice;
+use crate::{ground, threads};
+use alloc::vec::Vec;
+use cuesta_heightfield::{Agent, Context, GridMut, Patch, Reach, Smooth};
+use cuesta_noise_core::{Error, Seed, vectorised};
+use shower::Shower;
+
+/// A local [`Agent`] that cuts gullies and leaves small fans. [`DropletsParams`] builds it.
+///
+/// It makes no rivers, since a droplet runs only a few dozen samples. It reads the layers
+/// `rainfall` and `hardness` as the [`Eroder`](crate::Eroder) does, and adds to `wear` and
+/// `deposit`. In a round, no sample passes the highest or lowest of its neighbours.
+///
+/// ```
+/// use cuesta_erosion::DropletsParams;
+/// use cuesta_heightfield::{Context, Grid, Patch, Region, generate};
+/// use cuesta_noise_core::{NoiseFn, Perlin, Seed};
+///
+/// let hills = Perlin::new(Seed::new(7), 300.0)?.fbm(5)?.scale(80.0);
+/// let rain = DropletsParams::default().rounds(2).steps(16).build(Seed::new(7), None)?;
+/// let chunk = Region::chunk([3, -2], 32, 2.0)?;
+/// let mut heights = Grid::filled(chunk.size(), 0.0)?;
+/// generate(&hills, &[&rain], &mut Patch::new(chunk, heights.view_mut())?, &mut Context::new())?;
+/// # Ok::<(), cuesta_noise_core::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Droplets {
+    params: DropletsParams,
+    brush: Option<Smooth>,
+    seed: Seed,
+    sea: f32,
+}
+
+impl Agent for Droplets {
+    fn act(&self, patch: &mut Patch<'_>, cx: &mut Context<'_>) -> Result<(), Error> {
+        let (region, lattice) = (patch.region(), Lattice::of(patch.region()));
+        let (given, [rainfall, hardness]) = patch.split(["rainfall", "hardness"]);
+        let mut heights = ground::heights(&lattice, given.view())?;
+        let rainfall = ground::rainfall(&lattice, ground::view(&rainfall))?;
+        let hardness = ground::hardness(&lattice, ground::view(&hardness))?;
+        let (mut next, rounds) = (lattice.filled(0.0)?, self.params.rounds);
+        for round in 0..rounds {
+            let shower = Shower {
+                params: self.params,
+                lattice: &lattice,
+                heights: &heights,
+                rainfall: rainfall.as_deref(),
+                hardness: hardness.as_deref(),
+                sea: self.sea,
+                seed: self.seed.indexed(round.into()),
+            };
+            shower.fall(&mut next);
+            let done = (round + 1) as f32 / rounds as f32;
+            if let Some(brush) = &self.brush {
+                let mut changes = Patch::new(region, GridMut::new(&mut next, lattice.size)?)?;
+                cx.stage(done..done, |cx| brush.act(&mut changes, cx))?;
+            }
+            apply(&lattice, &heights, &mut next);
+            core::mem::swap(&mut heights, &mut next);
+            cx.report(done)?;
+        }
+        ground::store_with_changes(&heights, patch);
+        Ok(())
+    }
+
+    fn reach(&self, spacing: f64) -> Reach {
+        let brush = match self.brush.map(|brush| brush.reach(spacing)) {
+            Some(Reach::Local(samples)) => samples,
+            _ => 0,
+        };
+        Reach::Local(self.params.rounds as usize * (self.params.span() + brush))
+    }
+}
+
+/// Turns `changes` into heights. Droplets that share a gully each cut it as if alone, so their sum
+/// is held within the neighbours' heights.
+fn apply(lattice: &Lattice, heights: &[f32], changes: &mut [f32]) {
+    let [width, height] = lattice.size;
+    threads::each_row(changes, width, |z, out| {
+        let [above, here, below] = [z.saturating_sub(1), z, (z + 1).min(height - 1)]
+            .map(|z| &heights[z * width..][..width]);
+        let beside: Vec<f32> = [&here[..1], here, &here[width - 1..]].concat();
+        vectorised(
+            #[inline(always)]
+            || {
+                let sides = above.iter().zip(below).zip(beside.windows(3));
+                for (out, ((&north, &south), row)) in out.iter_mut().zip(sides) {
+                    let low = min(min(min(north, south), min(row[0], row[2])), row[1]);
+                    let high = max(max(max(north, south), max(row[0], row[2])), row[1]);
+                    *out = row[1] + clamp(*out, (low - row[1]) / 2.0, (high - row[1]) / 2.0);
+                }
+            },
+        );
+    });
+}

@@ -1,0 +1,49 @@
+//! Valley floors and fans.
+//!
+//! A stream raises its bed by a depth that grows with its discharge, and the ground beside it is
+//! buried up to that height. In a valley that makes a floor. In the open the stream then lies above
+//! its surroundings and takes a new course, and so builds a fan.
+
+use crate::exact::{clamp, max, min, root};
+use crate::network::{Link, Network};
+use crate::threads;
+
+/// The fourth root of the cells that drain to the smallest stream that lays anything down.
+const LEAST_STREAM: f32 = 3.5;
+/// A bed is raised to at most this many times its slope, so that it meets the sea without a step.
+const STEEPENING: f32 = 2.0;
+/// Buried ground keeps this share of its slope, so that it still drains.
+const FLATTENING: f32 = 0.1;
+
+/// Lays `depth` times the fourth root of its catchment in square metres along each stream.
+/// `rock` is the height under the loose ground, and `tops` is scratch.
+pub(super) fn aggrade(
+    network: &Network,
+    depth: f32,
+    rock: &[f32],
+    heights: &mut [f32],
+    tops: &mut [f32],
+) {
+    let depth = depth * libm::sqrt(network.lattice.cell_side()) as f32;
+    tops.copy_from_slice(heights);
+    for Link { node, receiver, .. } in network.upstream() {
+        let size = max(root(root(network.areas[node])) - LEAST_STREAM, 0.0);
+        let (height, base) = (heights[node], tops[receiver]);
+        let fall = max(height - heights[receiver], 0.0);
+        let bed = min(height + depth * size, base + fall * STEEPENING);
+        tops[node] = max(max(bed, base + fall * FLATTENING), height);
+    }
+
+    // Loose ground spreads sideways, which takes out the line that each stream laid.
+    let ([width, height], tops) = (network.lattice.size, &*tops);
+    threads::each_row(heights, width, |z, row| {
+        if z > 0 && z + 1 < height {
+            for (node, out) in (z * width + 1..).zip(&mut row[1..width - 1]) {
+                let top = tops[node];
+                let rises = [node - 1, node + 1, node - width, node + width].map(|n| tops[n] - top);
+                let loose = max(top - rock[node], 0.0);
+                *out = top + clamp(rises.iter().sum::<f32>() / 5.0, -loose, loose);
+            }
+        }
+    });
+}

@@ -1,0 +1,73 @@
+//! River beds, and the depth of water in them.
+
+use crate::River;
+use crate::exact::{clamp, max, min, root};
+use crate::lattice::Lattice;
+use core::array;
+
+/// A river covers the samples this many cells from its line, however narrow it is. That is over
+/// half a diagonal, so the sample nearest to any point of it is wet.
+const LEAST_RADIUS: f64 = 0.72;
+/// And at most this many, which bounds the work.
+const MOST_RADIUS: f64 = 64.0;
+
+/// Cuts the bed of each river below its surface, and adds its water to `depths`, which holds that
+/// of the lakes. No bed is cut into a lake, or below the sea.
+pub(super) fn cut(
+    lattice: &Lattice,
+    rivers: &[River],
+    [sea, deepest]: [f32; 2],
+    heights: &mut [f32],
+    depths: &mut [f32],
+) {
+    cover(lattice, rivers, deepest, |node, surface, depth| {
+        if depths[node] == 0.0 && heights[node] > sea {
+            let bed = min(surface - min(depth, (surface - sea) / 2.0), surface.next_down());
+            heights[node] = min(heights[node], max(bed, sea.next_up()));
+        }
+    });
+    cover(lattice, rivers, deepest, |node, surface, depth| {
+        if heights[node] > sea {
+            depths[node] = max(depths[node], min(surface - heights[node], depth));
+        }
+    });
+}
+
+/// Visits the nodes under each stretch of river, with the surface and the depth there.
+fn cover(
+    lattice: &Lattice,
+    rivers: &[River],
+    deepest: f32,
+    mut visit: impl FnMut(usize, f32, f32),
+) {
+    let (corner, spacing) = (lattice.position(0), lattice.spacing);
+    for (ends, &width) in
+        rivers.iter().flat_map(|river| river.points().windows(2).zip(river.widths()))
+    {
+        // Depth grows more slowly than width (Leopold and Maddock 1953).
+        let depth = min(0.35 * root(width), deepest);
+        let radii =
+            spacing.map(|cell| clamp(f64::from(width) / 2.0 / cell, LEAST_RADIUS, MOST_RADIUS));
+        let [from, to]: [[f64; 2]; 2] =
+            [ends[0], ends[1]].map(|end| array::from_fn(|a| (end[2 * a] - corner[a]) / spacing[a]));
+        let [columns, rows] = array::from_fn(|a| {
+            let first = libm::ceil(max(min(from[a], to[a]) - radii[a], 0.0)) as usize;
+            first..=((max(from[a], to[a]) + radii[a]) as usize).min(lattice.size[a] - 1)
+        });
+        let along: [f64; 2] = array::from_fn(|a| (to[a] - from[a]) / radii[a]);
+        let length = max(along[0] * along[0] + along[1] * along[1], 1e-12);
+        for (x, z) in rows.flat_map(|z| columns.clone().map(move |x| (x, z))) {
+            let [u, v] = [(x as f64 - from[0]) / radii[0], (z as f64 - from[1]) / radii[1]];
+            let share = clamp((u * along[0] + v * along[1]) / length, 0.0, 1.0);
+            let [u, v] = [u - share * along[0], v - share * along[1]];
+            if u * u + v * v < 1.0 {
+                let surface = (ends[0][1] + (ends[1][1] - ends[0][1]) * share) as f32;
+                visit(
+                    z * lattice.size[0] + x,
+                    surface,
+                    depth * (1.0 - 0.6 * (u * u + v * v) as f32),
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,150 @@
+//! The passing of time on one level.
+
+use super::level::{Level, ashore, falls};
+use super::plan::Regime;
+use super::{alluvium, pyramid, uplift};
+use crate::exact::{clamp, max, min, root};
+use crate::incision::{Incision, Rates};
+use crate::network::Network;
+use crate::slump::Slump;
+use crate::spread::spread;
+use crate::threads;
+use alloc::vec::Vec;
+use cuesta_heightfield::Context;
+use cuesta_noise_core::{Error, Seed};
+
+/// The share of a hollow's depth that silts up in a step, while its rim is cut.
+const SILTING: f32 = 0.06;
+/// The cells between the bumps that streams start from.
+const BUMP_SPACING: f64 = 2.8;
+/// The share of the lowering inside it that a border follows, where water leaves.
+const BORDER_LAG: f32 = 0.8;
+
+impl Level<'_> {
+    /// `rock` is the same on every level, and `seed` is this level's own.
+    pub(super) fn evolve(
+        &mut self,
+        regime: Regime,
+        [rock, seed]: [Seed; 2],
+        cx: &Context<'_>,
+    ) -> Result<(), Error> {
+        let lattice = self.input.lattice;
+        let outlets = self.outlets.mark(&lattice, &self.input.heights)?;
+        let (start, resistance) = (self.heights.clone(), self.resistance(regime, rock)?);
+        self.roughen(regime.roughness, &resistance, seed.named("bumps"))?;
+        let (mut network, mut incision) = (Network::new(lattice)?, Incision::new(&lattice)?);
+        let Regime { steps, cutting, settling, .. } = regime;
+        let rates = Rates { cutting, settling, hardness: Some(&resistance) };
+        // Floors are laid last, in the valleys that the earlier steps cut.
+        let floods = if regime.alluvium > 0.0 { steps * 2 / 5 } else { 0 };
+        for step in 0..steps {
+            cx.report(step as f32 / steps as f32)?;
+            // Fresh hashes each step spread a stream over its neighbours, and off the grid.
+            let rainfall = self.input.rainfall.as_deref();
+            network.route(&self.heights, &outlets, rainfall, seed.indexed(step as u64));
+
+            self.follow_rock();
+            incision.cut(&network, rates, &mut self.heights);
+            for (height, surface) in self.heights.iter_mut().zip(&incision.surface) {
+                *height += (surface - *height) * SILTING;
+            }
+            incision.settle(&network, rates, &mut self.heights);
+            let scratch = &mut incision.surface;
+            if step + floods >= steps {
+                let depth = regime.alluvium / floods as f32;
+                alluvium::aggrade(&network, depth, &self.sediment, &mut self.heights, scratch);
+            }
+            self.slump(regime.slump, scratch);
+            self.follow_sediment();
+
+            if regime.uplift > 0.0 {
+                uplift::restore(&lattice, regime, &start, &mut self.heights, scratch);
+            }
+            self.lower_border(&network, &start);
+            self.restore_sea();
+        }
+        if regime.regain > 0.0 {
+            uplift::regain_stature(&self.input, self.outlets.sea(), regime, &mut self.heights);
+        }
+        Ok(())
+    }
+
+    /// Makes `sediment` hold the height of the rock, while the ground over it changes.
+    fn follow_rock(&mut self) {
+        self.sediment.iter_mut().zip(&self.heights).for_each(|(depth, top)| *depth = top - *depth);
+    }
+
+    /// Makes it hold the depth over that rock again.
+    fn follow_sediment(&mut self) {
+        for (rock, top) in self.sediment.iter_mut().zip(&self.heights) {
+            *rock = max(top - *rock, 0.0);
+        }
+    }
+
+    /// The hardness that streams meet. Were it even, every slope would be gullied alike.
+    fn resistance(&self, regime: Regime, seed: Seed) -> Result<Vec<f32>, Error> {
+        let (lattice, side) = (&self.input.lattice, self.input.lattice.cell_side());
+        let mut falls = falls(lattice, &self.heights)?;
+        spread(lattice, 4.0 * side * side, None, &mut falls);
+        let usual = max(regime.slope * side as f32, f32::MIN_POSITIVE);
+        let mut rock = pyramid::undulation(lattice, seed, regime.valley_spacing / side)?;
+        for (node, rock) in rock.iter_mut().enumerate() {
+            let bare = clamp(falls[node] / usual, 0.0, 1.0) * clamp(0.75 + *rock, 0.0, 1.0);
+            let given = self.input.hardness.as_ref().map_or(0.0, |hardness| hardness[node]);
+            *rock = clamp(1.0 - (1.0 - given) * (1.0 - regime.variety * (1.0 - bare)), 0.0, 1.0);
+        }
+        Ok(rock)
+    }
+
+    /// Smooth slopes would grow straight, parallel gullies. Bumps make them wander and join.
+    fn roughen(&mut self, roughness: f32, resistance: &[f32], seed: Seed) -> Result<(), Error> {
+        let lattice = &self.input.lattice;
+        let falls = falls(lattice, &self.heights)?;
+        let bumps = pyramid::undulation(lattice, seed, BUMP_SPACING)?;
+        for (node, height) in self.heights.iter_mut().enumerate() {
+            let (fall, sediment) = (falls[node], self.sediment[node]);
+            let bare = if sediment > 0.0 { fall / (fall + sediment) } else { 1.0 };
+            *height += bumps[node] * roughness * fall * bare * root(1.0 - resistance[node]);
+        }
+        self.restore_sea();
+        Ok(())
+    }
+
+    fn slump(&mut self, slump: Slump, scratch: &mut Vec<f32>) {
+        slump.step(&self.input.lattice, &self.heights, scratch);
+        if let Some(hardness) = self.input.hardness.as_deref() {
+            for ((after, before), hardness) in scratch.iter_mut().zip(&self.heights).zip(hardness) {
+                *after = before + (*after - before) * (1.0 - hardness);
+            }
+        }
+        core::mem::swap(&mut self.heights, scratch);
+    }
+
+    /// Moves the border with the ground inside it, so that no wall is left. Where water leaves, the
+    /// border lags, or the stream would have no base to cut to.
+    fn lower_border(&mut self, network: &Network, start: &[f32]) {
+        let [width, height] = network.lattice.size;
+        let rows = (0..width).flat_map(|x| [[x, 0], [x, height - 1]]);
+        let columns = (1..height - 1).flat_map(|z| [[0, z], [width - 1, z]]);
+        for [x, z] in rows.chain(columns) {
+            let node = z * width + x;
+            if network.receiver(node).is_none() {
+                let inner = z.clamp(1, height - 2) * width + x.clamp(1, width - 2);
+                let leaves = start[inner] > start[node] || network.areas[node] > 4.0;
+                let share = if leaves { BORDER_LAG } else { 1.0 };
+                self.heights[node] =
+                    start[node] + min(self.heights[inner] - start[inner], 0.0) * share;
+            }
+        }
+    }
+
+    fn restore_sea(&mut self) {
+        let Some(sea) = self.outlets.sea_level else { return };
+        let (given, width) = (&self.input.heights, self.input.lattice.size[0]);
+        threads::each_row(&mut self.heights, width, |z, row| {
+            for (height, &given) in row.iter_mut().zip(&given[z * width..]) {
+                *height = ashore(*height, given, sea);
+            }
+        });
+    }
+}

@@ -1,0 +1,105 @@
+//! The landscape on one lattice of the pyramid.
+
+use super::pyramid::{self, Enlargement};
+use crate::exact::{clamp, max, min, root};
+use crate::lattice::Lattice;
+use crate::{Outlets, threads};
+use alloc::borrow::Cow;
+use alloc::vec::Vec;
+use cuesta_noise_core::{Error, Seed};
+
+/// How much of the input's finer detail a metre of wear, and of sediment, wipes out. Half is gone
+/// when their sum is the fall across a cell.
+const WEARING: f32 = 0.15;
+const BURYING: f32 = 25.0;
+
+/// What the caller gave, on some lattice.
+pub(super) struct Input<'a> {
+    pub(super) lattice: Lattice,
+    pub(super) heights: Cow<'a, [f32]>,
+    pub(super) rainfall: Option<Cow<'a, [f32]>>,
+    pub(super) hardness: Option<Cow<'a, [f32]>>,
+}
+
+pub(super) struct Level<'a> {
+    pub(super) input: Input<'a>,
+    pub(super) outlets: Outlets,
+    /// The ground, or the sea where that is higher.
+    pub(super) heights: Vec<f32>,
+    /// The metres of loose ground on top.
+    pub(super) sediment: Vec<f32>,
+}
+
+impl Input<'_> {
+    pub(super) fn on(&self, lattice: Lattice) -> Result<Input<'_>, Error> {
+        let shrink = |values| match lattice.size == self.lattice.size {
+            true => Ok(Cow::Borrowed(values)),
+            false => pyramid::shrink(&self.lattice, values, &lattice).map(Cow::Owned),
+        };
+        Ok(Input {
+            lattice,
+            heights: shrink(&*self.heights)?,
+            rainfall: self.rainfall.as_deref().map(shrink).transpose()?,
+            hardness: self.hardness.as_deref().map(shrink).transpose()?,
+        })
+    }
+}
+
+impl<'a> Level<'a> {
+    pub(super) fn new(input: Input<'a>, outlets: Outlets) -> Result<Self, Error> {
+        let heights = input.heights.iter().map(|&height| max(height, outlets.sea())).collect();
+        Ok(Self { heights, sediment: input.lattice.filled(0.0)?, input, outlets })
+    }
+
+    /// The same landscape on a finer lattice. The input's finer detail returns, except where it has
+    /// been worn away or buried.
+    pub(super) fn refine(mut self, input: Input<'a>, seed: Seed) -> Result<Self, Error> {
+        let (sea, lattice) = (self.outlets.sea(), self.input.lattice);
+        let before = self.input.heights.to_mut();
+        before.iter_mut().for_each(|height| *height = max(*height, sea));
+        let falls = falls(&lattice, before)?;
+        let survival: Vec<f32> = (0..lattice.len())
+            .map(|node| {
+                let change = (self.heights[node] - before[node]).abs();
+                let gone = WEARING * change + BURYING * self.sediment[node];
+                if gone > 0.0 { falls[node] / (falls[node] + gone) } else { 1.0 }
+            })
+            .collect();
+        let enlargement = Enlargement::new(&lattice, &input.lattice, seed)?;
+        let heights = enlargement.apply([&self.heights, before, &survival], |node, maps| {
+            let ([height, before, survival], given) = (maps, input.heights[node]);
+            ashore(height + (given - before) * clamp(survival, 0.0, 1.0), given, sea)
+        })?;
+        let sediment = enlargement.apply([&self.sediment], |_, [depth]| max(depth, 0.0))?;
+        Ok(Self { input, outlets: self.outlets, heights, sediment })
+    }
+}
+
+/// `height`, but level with the sea where `given` is in it, and above it elsewhere.
+#[inline(always)]
+pub(super) fn ashore(height: f32, given: f32, sea: f32) -> f32 {
+    if given <= sea {
+        sea
+    } else if height <= sea {
+        min(max(sea + (given - sea) / 1024.0, sea.next_up()), given)
+    } else {
+        height
+    }
+}
+
+/// How far the ground falls across a cell, at each node.
+pub(super) fn falls(lattice: &Lattice, heights: &[f32]) -> Result<Vec<f32>, Error> {
+    let [width, height] = lattice.size;
+    let scale = lattice.spacing.map(|metres| (lattice.cell_side() / metres / 2.0) as f32);
+    let mut out = lattice.filled(0.0)?;
+    threads::each_row(&mut out, width, |z, out| {
+        let [above, here, below] = [z.saturating_sub(1), z, (z + 1).min(height - 1)]
+            .map(|z| &heights[z * width..][..width]);
+        for (x, out) in out.iter_mut().enumerate() {
+            let across = (here[(x + 1).min(width - 1)] - here[x.saturating_sub(1)]) * scale[0];
+            let down = (below[x] - above[x]) * scale[1];
+            *out = root(across * across + down * down);
+        }
+    });
+    Ok(out)
+}

@@ -1,0 +1,209 @@
+//! A whole landscape's erosion, from coarse to fine.
+//!
+//! On each level of a pyramid, streams cut by the stream power law while uplift gives each
+//! neighbourhood back the height it loses. Slopes slide and creep, and alluvium fills the valleys.
+//! The next level starts from the result, and cuts valleys of half the size into its slopes.
+
+mod alluvium;
+mod channels;
+mod evolution;
+mod hollows;
+mod level;
+mod params;
+mod plan;
+mod pyramid;
+mod sea;
+mod uplift;
+mod wetness;
+
+pub use params::EroderParams;
+
+use crate::exact::{clamp, max, min};
+use crate::lattice::Lattice;
+use crate::{Drainage, Outlets, Waters, WatersParams, ground};
+use alloc::vec::Vec;
+use cuesta_heightfield::{Agent, Context, GridMut, Patch};
+use cuesta_noise_core::{Error, Seed};
+use level::{Input, Level, ashore};
+use plan::Plan;
+use pyramid::Enlargement;
+
+/// The share of the time that goes on evolving the landscape. Finding its waters takes the rest.
+const EVOLVING: f32 = 0.85;
+/// The most that a lake is sunk, over the rise of the usual slope from one valley to the next.
+const LAKE_DEPTH: f32 = 0.12;
+/// The deepest river, over the relief of the map.
+const RIVER_DEPTH: f32 = 0.005;
+
+/// An [`Agent`] that gives a bounded map valleys, ridges, floors, fans, rivers and lakes.
+/// [`EroderParams`] builds it, and the [crate's page](crate) has an example.
+///
+/// It keeps the map's large shapes, its coast and its sea bed, and stays within its range of
+/// heights. The same ground gets the same landforms at any resolution.
+///
+/// If no sea level is given and a tenth of the border lies exactly at the lowest height, that is
+/// taken for the sea. An inland pool below the sea's level becomes land if it covers under a 500th
+/// of the map.
+///
+/// | Layer | | Values |
+/// |---|---|---|
+/// | `rainfall` | Read | Metres a year, from 0 to 1e6; 1 if not given |
+/// | `hardness` | Read | From 0, as if not given, to 1, which streams do not cut |
+/// | `flow` | Written | Wetness, from 0 on crests to 1 by rivers and lakes |
+/// | `wear` | Written | The metres by which the rock is lower than it was |
+/// | `deposit` | Written | The metres of sediment on that rock |
+/// | `water` | Written | The depth of lakes and rivers in metres; 0 on dry ground and in the sea |
+///
+/// On an error the patch is left as it was. A map with a side of under three samples is all
+/// border, and keeps its heights.
+#[derive(Clone, Debug)]
+pub struct Eroder {
+    params: EroderParams,
+    waters: WatersParams,
+    seed: Seed,
+    outlets: Outlets,
+}
+
+/// The heights and the sediment on the map's own lattice.
+type Landscape = (Vec<f32>, Vec<f32>);
+
+impl Eroder {
+    /// Erodes the patch as [`Agent::act`] does, and gives its rivers and lakes. They are the water
+    /// of the `water` layer, and their beds are in the heights.
+    ///
+    /// # Errors
+    ///
+    /// If a height is NaN or beyond ±1e12, a layer that is read is outside its range, there is not
+    /// the memory, or the work is cancelled.
+    pub fn erode(&self, patch: &mut Patch<'_>, cx: &mut Context<'_>) -> Result<Waters, Error> {
+        let lattice = Lattice::of(patch.region());
+        let (mut out, [rainfall, hardness, flow, wear, deposit, water]) =
+            patch.split(["rainfall", "hardness", "flow", "wear", "deposit", "water"]);
+        let mut input = Input {
+            lattice,
+            heights: ground::heights(&lattice, out.view())?.into(),
+            rainfall: ground::rainfall(&lattice, ground::view(&rainfall))?.map(Into::into),
+            hardness: ground::hardness(&lattice, ground::view(&hardness))?.map(Into::into),
+        };
+        let range = cuesta_heightfield::measure(out.view())?;
+        let outlets = sea::guess(&lattice, &input.heights, range.min(), self.outlets);
+        let floor = max(range.min(), outlets.sea());
+        if lattice.size.iter().any(|&side| side < 3) || range.max() <= floor {
+            cx.report(1.0)?;
+            [flow, wear, deposit, water]
+                .into_iter()
+                .flatten()
+                .for_each(|mut layer| layer.fill(0.0));
+            return Ok(Waters::default());
+        }
+
+        sea::lift_pools(&lattice, input.heights.to_mut(), outlets.sea())?;
+        let plan = Plan::new(self.params, &input, outlets.sea())?;
+        let (mut heights, sediment) =
+            cx.stage(0.0..EVOLVING, |cx| self.evolve(&plan, &input, outlets, cx))?;
+        heights.iter_mut().for_each(|height| *height = clamp(*height, floor, range.max()));
+        let heights = self.drain(&plan, &input, outlets, floor, heights)?;
+        cx.report(0.92)?;
+
+        let drainage = Drainage::over(lattice, heights, input.rainfall.as_deref(), outlets)?;
+        let (waters, shores) = Waters::find(&drainage, self.waters);
+        let mut depths = lattice.filled(0.0)?;
+        for (node, depth) in depths.iter_mut().enumerate() {
+            if shores.lake_at(&drainage, node).is_some() {
+                *depth = drainage.surface_at(node) - drainage.heights[node];
+            }
+        }
+        cx.report(0.96)?;
+        let wetness = match flow.is_some() {
+            true => wetness::wetness(&drainage, &depths, plan.valley_spacing, plan.slope)?,
+            false => Vec::new(),
+        };
+        let mut heights = drainage.heights;
+        let limits = [outlets.sea(), (range.max() - floor) * RIVER_DEPTH];
+        channels::cut(&lattice, waters.rivers(), limits, &mut heights, &mut depths);
+        cx.report(1.0)?;
+
+        for (height, &given) in heights.iter_mut().zip(&*input.heights) {
+            *height = if given <= outlets.sea() { given } else { max(*height, range.min()) };
+        }
+        // The input has had its pools lifted, and that counts as deposit.
+        let mut given = input.heights.into_owned();
+        given.iter_mut().zip(out.rows().flatten()).for_each(|(given, height)| *given = *height);
+        let loose = |node: usize| match heights[node] <= outlets.sea() {
+            true => 0.0,
+            false => max(sediment[node], heights[node] - given[node]),
+        };
+        write(wear, |node| max(given[node] - heights[node] + loose(node), 0.0));
+        write(deposit, loose);
+        write(flow, |node| wetness[node]);
+        write(water, |node| depths[node]);
+        ground::store(&heights, out.view_mut());
+        Ok(waters)
+    }
+
+    fn evolve(
+        &self,
+        plan: &Plan,
+        input: &Input<'_>,
+        outlets: Outlets,
+        cx: &mut Context<'_>,
+    ) -> Result<Landscape, Error> {
+        let cost = |index: usize| {
+            (plan.regime(index).steps + 2) as f32 * plan.lattices[index].len() as f32
+        };
+        let (total, mut done) = ((0..plan.lattices.len()).map(cost).sum::<f32>(), 0.0);
+        let mut level = Level::new(input.on(plan.lattices[0])?, outlets)?;
+        for (index, &lattice) in plan.lattices.iter().enumerate() {
+            let seed = self.seed.indexed(index as u64);
+            if self.params.strength == 0.0 {
+                level = Level::new(input.on(lattice)?, outlets)?;
+                continue;
+            } else if index > 0 {
+                level = level.refine(input.on(lattice)?, seed.named("bends"))?;
+            }
+            let share = done / total..(done + cost(index)) / total;
+            cx.stage(share, |cx| {
+                level.evolve(plan.regime(index), [self.seed.named("rock"), seed], cx)
+            })?;
+            done += cost(index);
+        }
+        Ok((level.heights, level.sediment))
+    }
+
+    /// Sinks the lakes, and drains every other hollow.
+    fn drain(
+        &self,
+        plan: &Plan,
+        input: &Input<'_>,
+        outlets: Outlets,
+        floor: f32,
+        mut heights: Vec<f32>,
+    ) -> Result<Vec<f32>, Error> {
+        let coarse = input.on(plan.lattices[1.min(plan.lattices.len() - 1)])?;
+        let deepest = LAKE_DEPTH * plan.slope * plan.valley_spacing as f32;
+        let sunk = hollows::choose(&coarse, outlets, self.params.lakes, deepest)?;
+        let enlargement =
+            Enlargement::new(&coarse.lattice, &input.lattice, self.seed.named("lakes"))?;
+        let sunk = enlargement.apply([&sunk], |_, [depth]| max(depth, 0.0))?;
+        for ((height, &sunk), &given) in heights.iter_mut().zip(&sunk).zip(&*input.heights) {
+            let room = max(*height - floor, f32::MIN_POSITIVE);
+            let sunk = min(self.params.strength, 1.0) * sunk;
+            *height = ashore(*height - sunk * (room / (sunk + room)), given, outlets.sea());
+        }
+        let least = plan.slope * coarse.lattice.cell_side() as f32 / 100.0;
+        let drainage = Drainage::over(input.lattice, heights, None, outlets)?;
+        Ok(hollows::drain(drainage, |node| sunk[node] > least))
+    }
+}
+
+impl Agent for Eroder {
+    fn act(&self, patch: &mut Patch<'_>, cx: &mut Context<'_>) -> Result<(), Error> {
+        self.erode(patch, cx).map(drop)
+    }
+}
+
+/// Fills a layer, if the patch has it, with a value for each node.
+fn write(mut layer: Option<GridMut<'_>>, value: impl Fn(usize) -> f32) {
+    let samples = layer.iter_mut().flat_map(|layer| layer.rows_mut().flatten());
+    samples.enumerate().for_each(|(node, out)| *out = value(node));
+}

@@ -1,0 +1,173 @@
+//! The lattices that the eroder works on, and the ways from one to another.
+//!
+//! All but the last are chosen from the map's extent in metres, not from its samples. So a map
+//! goes through the same coarse levels at any resolution.
+
+use crate::exact::{clamp, max, min};
+use crate::lattice::Lattice;
+use crate::threads;
+use alloc::vec::Vec;
+use core::array;
+use cuesta_noise_core::{Error, Seed};
+
+/// The map's own lattice stands in for a level whose cells are under this many times its own.
+const LEAST_RATIO: f64 = 1.4;
+/// How far an enlargement bends the ground, and how far apart the bends are, in coarse cells.
+const BEND: f32 = 0.7;
+const BEND_SPACING: f64 = 2.5;
+
+/// Lattices over the same ground as `map`, the first with cells of about `side` metres, each
+/// twice as fine as the last, and then `map` itself.
+pub(super) fn lattices(map: &Lattice, mut side: f64) -> Vec<Lattice> {
+    let extent = extent(map);
+    let mut lattices = Vec::new();
+    while side >= LEAST_RATIO * map.cell_side() {
+        let cells: [f64; 2] = array::from_fn(|a| {
+            let most = (map.size[a] - 1) as f64;
+            clamp(libm::round(extent[a] / side), min(2.0, most), most)
+        });
+        let spacing = array::from_fn(|a| extent[a] / cells[a]);
+        lattices.push(Lattice::new([0, 0], cells.map(|cells| cells as usize + 1), spacing));
+        side /= 2.0;
+    }
+    lattices.push(Lattice::new([0, 0], map.size, map.spacing));
+    lattices
+}
+
+/// The metres from the first node to the last, along each axis.
+pub(super) fn extent(lattice: &Lattice) -> [f64; 2] {
+    array::from_fn(|a| (lattice.size[a] - 1) as f64 * lattice.spacing[a])
+}
+
+/// `values` on a lattice that is no finer, averaged under a tent that narrows at the border.
+pub(super) fn shrink(from: &Lattice, values: &[f32], to: &Lattice) -> Result<Vec<f32>, Error> {
+    let [columns, rows] = [0, 1].map(|a| tents(from.size[a], to.size[a]));
+    let mut out = to.filled(0.0)?;
+    threads::each_row(&mut out, to.size[0], |z, out| {
+        let row = |z: usize| &values[z * from.size[0]..][..from.size[0]];
+        // Sums of differences keep level ground exactly level.
+        let (first, weights) = &rows[z];
+        let (base, mut line) = (row(*first), row(*first).to_vec());
+        for (z, weight) in (*first..).zip(weights) {
+            let rises = row(z).iter().zip(base).map(|(value, base)| value - base);
+            line.iter_mut().zip(rises).for_each(|(sum, rise)| *sum += rise * weight);
+        }
+        for (out, (first, weights)) in out.iter_mut().zip(&columns) {
+            let rises = line[*first..].iter().zip(weights).map(|(v, w)| (v - line[*first]) * w);
+            *out = line[*first] + rises.sum::<f32>();
+        }
+    });
+    Ok(out)
+}
+
+/// For each of `to` nodes, the first of the `from` nodes that it averages, and their weights.
+fn tents(from: usize, to: usize) -> Vec<(usize, Vec<f32>)> {
+    let last = (from - 1) as f64;
+    let tent = |index: usize| {
+        let centre = index as f64 * last / (to - 1) as f64;
+        let radius = clamp(min(centre, last - centre), 1.0, last / (to - 1) as f64);
+        let first = libm::ceil(max(centre - radius, 0.0)) as usize;
+        let weights = (first..=min(centre + radius, last) as usize)
+            .map(|node| max(1.0 - (node as f64 - centre).abs() / radius, 0.0));
+        let total: f64 = weights.clone().sum();
+        (first, weights.map(|weight| (weight / total) as f32).collect())
+    };
+    (0..to).map(tent).collect()
+}
+
+/// Interpolates from a coarse lattice to a finer one. Each node looks a little aside, by a smooth
+/// random field, which bends the valleys that the coarse lattice made straight.
+pub(super) struct Enlargement<'a> {
+    from: &'a Lattice,
+    to: &'a Lattice,
+    /// The field, in coarse cells, at every coarse node.
+    shifts: [Vec<f32>; 2],
+}
+
+impl<'a> Enlargement<'a> {
+    pub(super) fn new(from: &'a Lattice, to: &'a Lattice, seed: Seed) -> Result<Self, Error> {
+        let [x, z] = [0, 1].map(|axis| {
+            let mut shifts = undulation(from, seed.indexed(axis), BEND_SPACING)?;
+            shifts.iter_mut().for_each(|shift| *shift *= BEND);
+            Ok(shifts)
+        });
+        Ok(Self { from, to, shifts: [x?, z?] })
+    }
+
+    /// Gives each fine node the result of `blend`, which is told the node and the values there.
+    pub(super) fn apply<const N: usize>(
+        &self,
+        maps: [&[f32]; N],
+        blend: impl Fn(usize, [f32; N]) -> f32 + Sync,
+    ) -> Result<Vec<f32>, Error> {
+        let ([width, _], last) = (self.from.size, self.from.size.map(|side| (side - 1) as f32));
+        let scale: [f32; 2] = array::from_fn(|a| last[a] / (self.to.size[a] - 1) as f32);
+        let mut out = self.to.filled(0.0)?;
+        threads::each_row(&mut out, self.to.size[0], |z, out| {
+            let rows = Taps::new(z as f32 * scale[1], self.from.size[1]);
+            let lines = self.shifts.each_ref().map(|shifts| -> Vec<f32> {
+                (0..width).map(|x| rows.weigh(|z| shifts[z * width + x])).collect()
+            });
+            for (x, out) in out.iter_mut().enumerate() {
+                let at = [x as f32 * scale[0], z as f32 * scale[1]];
+                let columns = Taps::new(at[0], width);
+                let [across, down] = array::from_fn(|a| {
+                    let room = clamp(min(at[a], last[a] - at[a]), 0.0, 1.0);
+                    Taps::new(at[a] + room * columns.weigh(|x| lines[a][x]), self.from.size[a])
+                });
+                let values = maps.map(|map| down.weigh(|z| across.weigh(|x| map[z * width + x])));
+                *out = blend(z * self.to.size[0] + x, values);
+            }
+        });
+        Ok(out)
+    }
+}
+
+/// Smooth noise from about -1 to 1, with bumps `cells` cells apart.
+pub(super) fn undulation(lattice: &Lattice, seed: Seed, cells: f64) -> Result<Vec<f32>, Error> {
+    // Knots on a turned lattice, so that the bumps do not line up with the map's.
+    let [cos, sin] = [0.913, 0.408].map(|part| part / (cells * lattice.cell_side()));
+    let (width, [dx, dz]) = (lattice.size[0], lattice.spacing);
+    let [east, south] = extent(lattice);
+    let size = [east * cos + south * sin, east * sin + south * cos].map(|side| side as usize + 5);
+    let knots = Lattice::new([0, 0], size, [1.0; 2]);
+    let lift = east * sin;
+    let hashes: Vec<_> = (0..size[1]).map(|z| knots.row_hash(seed, z)).collect();
+    let mut out = lattice.filled(0.0)?;
+    threads::each_row(&mut out, width, |z, out| {
+        for (x, out) in out.iter_mut().enumerate() {
+            let [x, z] = [x as f64 * dx, z as f64 * dz];
+            let across = Taps::new((1.0 + x * cos + z * sin) as f32, size[0]);
+            let down = Taps::new((1.0 + lift - x * sin + z * cos) as f32, size[1]);
+            *out = down.weigh(|z| across.weigh(|x| hashes[z].signed(x)));
+        }
+    });
+    Ok(out)
+}
+
+/// The four nodes round a place on one axis, and their Catmull-Rom weights.
+struct Taps {
+    nodes: [usize; 4],
+    weights: [f32; 3],
+}
+
+impl Taps {
+    #[inline(always)]
+    fn new(at: f32, len: usize) -> Self {
+        let at = clamp(at, 0.0, (len - 1) as f32);
+        let cell = (at as i32 as usize).min(len - 1);
+        let t = at - cell as i32 as f32;
+        let (before, after) = (-0.5 * t * (1.0 - t) * (1.0 - t), -0.5 * t * t * (1.0 - t));
+        Self {
+            nodes: [cell.saturating_sub(1), cell, (cell + 1).min(len - 1), (cell + 2).min(len - 1)],
+            weights: [before, t - 2.0 * after + before, after],
+        }
+    }
+
+    #[inline(always)]
+    fn weigh(&self, value: impl Fn(usize) -> f32) -> f32 {
+        let ([a, b, c, d], [wa, wc, wd]) = (self.nodes, self.weights);
+        let b = value(b);
+        b + ((value(a) - b) * wa + (value(c) - b) * wc + (value(d) - b) * wd)
+    }
+}

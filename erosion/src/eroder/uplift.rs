@@ -1,0 +1,58 @@
+//! Giving back the height that erosion takes, so that the large shapes stay.
+
+use super::level::Input;
+use super::plan::Regime;
+use crate::exact::{clamp, max, min, root};
+use crate::lattice::Lattice;
+use crate::spread::spread;
+use alloc::vec::Vec;
+
+/// Crests are compared over this share of the valley spacing.
+const CREST_RADIUS: f64 = 0.35;
+
+/// Raises each neighbourhood by some of what it has lost since `start`. Streams cut through that at
+/// once, so the ridges between them rise.
+pub(super) fn restore(
+    lattice: &Lattice,
+    regime: Regime,
+    start: &[f32],
+    heights: &mut [f32],
+    lost: &mut [f32],
+) {
+    for (lost, (start, height)) in lost.iter_mut().zip(start.iter().zip(&*heights)) {
+        *lost = start - height;
+    }
+    blur(lattice, regime.uplift_radius, lost);
+    for ((height, &lost), &start) in heights.iter_mut().zip(&*lost).zip(start) {
+        let room = min(start + lost, max(regime.summit, start)) - *height;
+        *height += max(min(lost, room), 0.0) * regime.uplift;
+    }
+}
+
+/// Stretches each neighbourhood upwards until its crests are about as high as the input's. Uplift
+/// strong enough for that would also lift the valleys, and leave them no floors.
+pub(super) fn regain_stature(input: &Input<'_>, sea: f32, regime: Regime, heights: &mut [f32]) {
+    let base = max(input.heights.iter().copied().fold(regime.summit, min), sea);
+    let relief = max(regime.summit - base, f32::MIN_POSITIVE);
+    // A mean of fourth powers is ruled by the crests.
+    let [wanted, found] = [&*input.heights, heights].map(|heights| {
+        let shares = heights.iter().map(|height| clamp((height - base) / relief, 0.0, 2.0));
+        let mut powers: Vec<f32> = shares.map(|share| (share * share) * (share * share)).collect();
+        blur(&input.lattice, CREST_RADIUS * regime.valley_spacing, &mut powers);
+        powers
+    });
+    for (height, (wanted, found)) in heights.iter_mut().zip(wanted.iter().zip(found)) {
+        let stretch = root(root(clamp((wanted + 1e-12) / (found + 1e-12), 1.0, 16.0)));
+        let gain = max(*height - base, 0.0) * (stretch - 1.0) * regime.regain;
+        // Easing into the summit leaves no flat tops.
+        let room = max(regime.summit - *height, 0.0);
+        *height += gain * (room / max(libm::hypotf(gain, room), f32::MIN_POSITIVE));
+    }
+}
+
+/// Nearly a Gaussian of deviation `radius`.
+fn blur(lattice: &Lattice, radius: f64, values: &mut [f32]) {
+    for _ in 0..2 {
+        spread(lattice, radius * radius / 4.0, None, values);
+    }
+}

@@ -1,0 +1,49 @@
+//! How wet the ground is, from the water that passes on or near it.
+//!
+//! A stream's wetness grows with the logarithm of its catchment, and fades up the slopes that drain
+//! to it. All of that is measured in metres, so the map looks the same at any resolution.
+
+use crate::Drainage;
+use crate::exact::{clamp, max};
+use crate::network::Link;
+use crate::spread::spread;
+use alloc::vec::Vec;
+use cuesta_noise_core::Error;
+
+/// The catchments at which wetness starts and is full, in squares of the valley spacing.
+const CATCHMENTS: [f64; 2] = [0.004, 4.0];
+/// Wetness halves over about this share of the valley spacing, on level ground.
+const REACH: f64 = 0.15;
+/// A rise at the map's usual slope fades it this many times as fast again.
+const CLIMB: f32 = 3.0;
+
+/// From 0 to 1 at each node. `slope` is the map's usual gradient, and `depths` those of the water.
+pub(super) fn wetness(
+    drainage: &Drainage,
+    depths: &[f32],
+    valley_spacing: f64,
+    slope: f32,
+) -> Result<Vec<f32>, Error> {
+    let (network, lattice) = (&drainage.network, &drainage.network.lattice);
+    let [least, most] = CATCHMENTS
+        .map(|share| (share * valley_spacing * valley_spacing / lattice.cell_area()) as f32);
+    let (scale, lengths) = (1.0 / libm::logf(most / least), lattice.lengths());
+    let (fading, climb) = ((0.7 / (REACH * valley_spacing)) as f32, CLIMB / max(slope, 1e-12));
+    let mut wetness = lattice.filled(0.0)?;
+    for ((wetness, &area), &depth) in wetness.iter_mut().zip(&network.areas).zip(depths) {
+        if depth > 0.0 {
+            *wetness = 1.0;
+        } else if area > max(least, 1.0) {
+            *wetness = clamp(libm::logf(area / least) * scale, 0.0, 1.0);
+        }
+    }
+    for Link { node, receiver, step } in network.upstream() {
+        let rise = drainage.surface_at(node) - drainage.surface_at(receiver);
+        let faded = wetness[receiver] / (1.0 + (lengths[step] + rise * climb) * fading);
+        wetness[node] = max(wetness[node], faded);
+    }
+    let blur = valley_spacing / 100.0;
+    spread(lattice, blur * blur, None, &mut wetness);
+    wetness.iter_mut().for_each(|wetness| *wetness = clamp(*wetness, 0.0, 1.0));
+    Ok(wetness)
+}

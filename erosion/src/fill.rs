@@ -1,0 +1,44 @@
+//! Filling depressions.
+
+use crate::basins::Basins;
+use crate::descent::{Terrain, descend};
+use crate::exact::max;
+use crate::lattice::{Lattice, STAY};
+use crate::{Outlets, ground};
+use cuesta_heightfield::GridMut;
+use cuesta_noise_core::{Error, Seed};
+
+/// Raises every depression to the level at which it spills, so that from each sample a path of
+/// eight-way steps leads to an outlet without climbing. The result is exact, with level lakes.
+///
+/// ```
+/// use cuesta_erosion::{Outlets, fill_depressions};
+/// use cuesta_heightfield::GridMut;
+///
+/// let mut heights = [5.0, 5.0, 5.0, 5.0, 1.0, 3.0, 5.0, 5.0, 5.0];
+/// fill_depressions(GridMut::new(&mut heights, [3, 3])?, Outlets::default())?;
+/// assert_eq!(heights[4], 3.0);
+/// # Ok::<(), cuesta_noise_core::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// If a height or the sea level is NaN or beyond ±1e12, or the grid is larger than a region can be.
+pub fn fill_depressions(mut heights: GridMut<'_>, outlets: Outlets) -> Result<(), Error> {
+    let lattice = Lattice::of(cuesta_heightfield::Region::new([0, 0], heights.size(), 1.0)?);
+    let mut values = ground::heights(&lattice, heights.view())?;
+    let (marks, sea) = (outlets.check()?.mark(&lattice, &values)?, outlets.sea());
+    let (mut steps, mut basins) = (lattice.filled(STAY)?, Basins::new(&lattice)?);
+    if outlets.sea_level.is_some() {
+        values.iter_mut().for_each(|height| *height = max(*height, sea));
+    }
+    let terrain = Terrain { lattice: &lattice, heights: &values, outlets: &marks };
+    descend(terrain, Seed::default(), &mut steps);
+    basins.find(terrain, &steps);
+    for (row, labels) in heights.rows_mut().zip(basins.labels.chunks(lattice.size[0])) {
+        for (height, &label) in row.iter_mut().zip(labels) {
+            *height = max(basins.levels[label as usize], *height);
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,76 @@
+//! One implicit step of the stream power law, with deposition.
+//!
+//! Going upstream, each node becomes `(h + F h_receiver) / (1 + F)`, with `F = K dt √A / d` (Braun
+//! and Willett 2013). That lies between the two heights, so no step is too long. Going downstream,
+//! each node then keeps the share `G a / A` of the load that passes, where `a` is a cell's area
+//! (Davy and Lague 2009).
+
+use crate::exact::{clamp, max, min, root};
+use crate::lattice::{Lattice, STAY};
+use crate::network::{Link, Network};
+use alloc::vec::Vec;
+use cuesta_noise_core::Error;
+
+/// The rates of one step.
+#[derive(Clone, Copy)]
+pub(crate) struct Rates<'a> {
+    /// `K dt`, which has no unit.
+    pub(crate) cutting: f32,
+    /// `G`.
+    pub(crate) settling: f32,
+    /// From 0 to 1 at each node: the share by which `K` is less.
+    pub(crate) hardness: Option<&'a [f32]>,
+}
+
+/// Scratch for the steps on one lattice.
+#[derive(Debug)]
+pub(crate) struct Incision {
+    /// After [`Incision::cut`], the height of the ground or of the water standing on it.
+    pub(crate) surface: Vec<f32>,
+    /// What each node has lost, and then what passes it, in metres over one cell.
+    load: Vec<f32>,
+}
+
+impl Incision {
+    pub(crate) fn new(lattice: &Lattice) -> Result<Self, Error> {
+        Ok(Self { surface: lattice.filled(0.0)?, load: lattice.filled(0.0)? })
+    }
+
+    /// Lowers each node towards its receiver. Outlets and the beds of lakes stay.
+    pub(crate) fn cut(&mut self, network: &Network, rates: Rates<'_>, heights: &mut [f32]) {
+        let side = network.lattice.cell_side() as f32;
+        let factors = network.lattice.lengths().map(|length| rates.cutting * side / length);
+        self.surface.copy_from_slice(heights);
+        self.load.fill(0.0);
+        for Link { node, receiver, step } in network.upstream() {
+            let softness = rates.hardness.map_or(1.0, |hardness| 1.0 - hardness[node]);
+            let factor = factors[step] * softness * root(network.areas[node]);
+            let (height, base) = (heights[node], self.surface[receiver]);
+            let lost = max(height - base, 0.0) * (factor / (1.0 + factor));
+            self.surface[node] = max(height - lost, base);
+            heights[node] = min(self.surface[node], height);
+            self.load[node] = height - heights[node];
+        }
+    }
+
+    /// Lays down some of what [`Incision::cut`] took. No node is raised above one that drains to it.
+    pub(crate) fn settle(&mut self, network: &Network, rates: Rates<'_>, heights: &mut [f32]) {
+        let ceilings = &mut self.surface;
+        ceilings.fill(f32::INFINITY);
+        for Link { node, receiver, .. } in network.downstream() {
+            let (height, load, ceiling) = (heights[node], self.load[node], ceilings[node]);
+            let share = rates.settling / (rates.settling + max(network.areas[node], 1.0));
+            let room = if ceiling == f32::INFINITY { 0.0 } else { max(ceiling - height, 0.0) };
+            heights[node] = height + clamp(load * share, 0.0, room);
+            self.load[receiver] += load - (heights[node] - height);
+            ceilings[receiver] = min(ceilings[receiver], heights[node]);
+        }
+    }
+
+    /// The cubic metres that left in this step, after [`Incision::settle`] if `settled`.
+    pub(crate) fn exported(&self, network: &Network, settled: bool) -> f64 {
+        let gone =
+            self.load.iter().zip(&network.steps).filter(|(_, step)| !settled || **step == STAY);
+        gone.map(|(&load, _)| f64::from(load)).sum::<f64>() * network.lattice.cell_area()
+    }
+}

@@ -1,0 +1,89 @@
+//! Standing water.
+
+use crate::Drainage;
+use alloc::vec;
+use alloc::vec::Vec;
+
+/// The water that fills a depression to its spill.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Lake {
+    level: f32,
+    depth: f32,
+    area: f64,
+    deepest: [f64; 2],
+    outlet: [f64; 2],
+}
+
+impl Lake {
+    /// The height of the surface.
+    pub fn level(&self) -> f32 {
+        self.level
+    }
+
+    /// The greatest depth in metres.
+    pub fn depth(&self) -> f32 {
+        self.depth
+    }
+
+    /// The square metres under water.
+    pub fn area(&self) -> f64 {
+        self.area
+    }
+
+    /// Where it is deepest, as `[x, z]` in world metres.
+    pub fn deepest(&self) -> [f64; 2] {
+        self.deepest
+    }
+
+    /// Where it spills, as `[x, z]` in world metres.
+    pub fn outlet(&self) -> [f64; 2] {
+        self.outlet
+    }
+}
+
+/// For each basin of a [`Drainage`], the lake that floods it.
+pub(crate) struct Shores(Vec<Option<u32>>);
+
+impl Shores {
+    /// The lake over a node.
+    pub(crate) fn lake_at(&self, drainage: &Drainage, node: usize) -> Option<usize> {
+        let basins = &drainage.network.basins;
+        let lake = self.0[basins.labels[node] as usize]?;
+        (drainage.heights[node] < basins.level(node)).then_some(lake as usize)
+    }
+}
+
+/// The lakes of at least `least` cells.
+pub(crate) fn find(drainage: &Drainage, least: f64) -> (Vec<Lake>, Shores) {
+    let (lattice, basins, heights) =
+        (&drainage.network.lattice, &drainage.network.basins, &drainage.heights);
+    let spills = basins.lakes();
+    let mut flooded = vec![(0_u32, 0); spills.len()];
+    for (node, &height) in heights.iter().enumerate() {
+        if height < basins.level(node) {
+            let (cells, deepest) = &mut flooded[spills[basins.labels[node] as usize] as usize];
+            if *cells == 0 || height < heights[*deepest] {
+                *deepest = node;
+            }
+            *cells += 1;
+        }
+    }
+    let (mut lakes, mut numbers) = (Vec::new(), vec![None; spills.len()]);
+    for spill in &basins.spills {
+        let (cells, deepest) = flooded[spill.basins[0] as usize];
+        if cells > 0 && f64::from(cells) >= least {
+            let (level, inner) = (basins.level(deepest), spill.node as usize);
+            let outlet =
+                if heights[inner] < level { lattice.follow(inner, spill.step) } else { inner };
+            numbers[spill.basins[0] as usize] = Some(lakes.len() as u32);
+            lakes.push(Lake {
+                level,
+                depth: level - heights[deepest],
+                area: f64::from(cells) * lattice.cell_area(),
+                deepest: lattice.position(deepest),
+                outlet: lattice.position(outlet),
+            });
+        }
+    }
+    (lakes, Shores(spills.iter().map(|&spill| numbers[spill as usize]).collect()))
+}

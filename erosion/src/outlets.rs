@@ -1,0 +1,92 @@
+//! Where water leaves a map.
+
+use crate::ground::HEIGHTS;
+use crate::lattice::Lattice;
+use alloc::vec::Vec;
+use cuesta_noise_core::Error;
+
+/// The samples at which water and its load leave a map: its borders, and the sea.
+///
+/// By default all four borders are open, and there is no sea. If that leaves a map with no outlet,
+/// its lowest sample is one.
+///
+/// ```
+/// use cuesta_erosion::{Border, Outlets};
+///
+/// let valley = Outlets::default().borders(&[Border::South]);
+/// let island = Outlets::default().sea_level(0.0);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[must_use]
+pub struct Outlets {
+    open: [bool; 4],
+    pub(crate) sea_level: Option<f32>,
+}
+
+/// A side of a map.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Border {
+    /// The first row.
+    North,
+    /// The last column.
+    East,
+    /// The last row.
+    South,
+    /// The first column.
+    West,
+}
+
+impl Default for Outlets {
+    fn default() -> Self {
+        Self { open: [true; 4], sea_level: None }
+    }
+}
+
+impl Outlets {
+    /// Opens only these borders. The others are walls.
+    pub fn borders(self, open: &[Border]) -> Self {
+        let all = [Border::North, Border::East, Border::South, Border::West];
+        Self { open: all.map(|border| open.contains(&border)), ..self }
+    }
+
+    /// Makes every sample at or below `level` sea, whether or not it is joined to a border.
+    pub fn sea_level(self, level: impl Into<Option<f32>>) -> Self {
+        Self { sea_level: level.into(), ..self }
+    }
+
+    pub(crate) fn check(self) -> Result<Self, Error> {
+        self.sea_level.map(|level| Error::check("sea_level", level, HEIGHTS)).transpose()?;
+        Ok(self)
+    }
+
+    /// The sea's level, which is below all ground if there is none.
+    pub(crate) fn sea(&self) -> f32 {
+        self.sea_level.unwrap_or(f32::NEG_INFINITY)
+    }
+
+    /// Whether each node is on an open border or in the sea.
+    pub(crate) fn fixed(&self, lattice: &Lattice, heights: &[f32]) -> Result<Vec<bool>, Error> {
+        let ([width, height], [north, east, south, west]) = (lattice.size, self.open);
+        let (mut marks, sea) = (lattice.filled(false)?, self.sea());
+        for (z, (marks, heights)) in marks.chunks_mut(width).zip(heights.chunks(width)).enumerate()
+        {
+            let open = (north && z == 0) || (south && z + 1 == height);
+            marks.iter_mut().zip(heights).for_each(|(mark, &h)| *mark = open | (h <= sea));
+            marks[0] |= west;
+            marks[width - 1] |= east;
+        }
+        Ok(marks)
+    }
+
+    /// Whether each node is an outlet. At least one is.
+    pub(crate) fn mark(&self, lattice: &Lattice, heights: &[f32]) -> Result<Vec<bool>, Error> {
+        let mut marks = self.fixed(lattice, heights)?;
+        if !marks.contains(&true) {
+            let lower =
+                |low: usize, node: usize| if heights[node] < heights[low] { node } else { low };
+            marks[(0..heights.len()).fold(0, lower)] = true;
+        }
+        Ok(marks)
+    }
+}

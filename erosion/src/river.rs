@@ -1,0 +1,140 @@
+//! Rivers as lines.
+//!
+//! A river is traced upstream from its mouth, taking the largest branch at each fork. The other
+//! branches become rivers of their own, which end on one of its points.
+
+use crate::Drainage;
+use crate::exact::clamp;
+use crate::lake::Shores;
+use crate::lattice::STAY;
+use alloc::collections::VecDeque;
+use alloc::vec;
+use alloc::vec::Vec;
+use core::array;
+
+const SECONDS_A_YEAR: f64 = 31_557_600.0;
+/// Passes of a 1-2-1 filter along a line, which take out the steps of the grid.
+const SMOOTHING: usize = 6;
+/// How far that may move a point along each axis, in cells, so that it stays in its valley.
+const LEEWAY: f64 = 0.8;
+
+/// A river from its source, or a lake, to its [`Mouth`].
+#[derive(Clone, Debug, PartialEq)]
+pub struct River {
+    points: Vec<[f64; 3]>,
+    widths: Vec<f32>,
+    discharges: Vec<f32>,
+    mouth: Mouth,
+}
+
+/// Where a [`River`] ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Mouth {
+    /// On a point of the river of this index.
+    River(usize),
+    /// In the lake of this index.
+    Lake(usize),
+    /// In the sea.
+    Sea,
+    /// On an open border, or at the lowest sample of a map that has no outlet.
+    Border,
+}
+
+impl River {
+    /// Two or more of `[x, y, z]` in world metres, about a cell apart, from upstream to downstream.
+    /// `y` is the water's surface, and never rises.
+    pub fn points(&self) -> &[[f64; 3]] {
+        &self.points
+    }
+
+    /// The width in metres at each point.
+    pub fn widths(&self) -> &[f32] {
+        &self.widths
+    }
+
+    /// The cubic metres a second at each point, if all the rain runs off. It never falls.
+    pub fn discharges(&self) -> &[f32] {
+        &self.discharges
+    }
+
+    /// Where it ends.
+    pub fn mouth(&self) -> Mouth {
+        self.mouth
+    }
+}
+
+/// A river that is yet to be traced.
+struct Branch {
+    /// Its last node but one.
+    node: usize,
+    end: [f64; 3],
+    mouth: Mouth,
+}
+
+/// The rivers that drain `source` cells or more. One that drains 1 km² is `width` metres wide.
+pub(crate) fn trace(drainage: &Drainage, shores: &Shores, source: f32, width: f64) -> Vec<River> {
+    let (network, lattice) = (&drainage.network, &drainage.network.lattice);
+    let runs =
+        |node: usize| network.areas[node] >= source && shores.lake_at(drainage, node).is_none();
+    let donors = |node: usize| {
+        let drains =
+            move |&(step, other): &(u8, usize)| network.steps[other] == 7 - step && runs(other);
+        lattice.neighbours(lattice.sample(node)).filter(drains).map(|(_, other)| other)
+    };
+    let point = |node: usize| {
+        let [x, z] = lattice.position(node);
+        [x, drainage.surface_at(node).into(), z]
+    };
+
+    let mut branches = VecDeque::new();
+    for node in (0..lattice.len()).filter(|&node| runs(node)) {
+        let Some(end) = network.receiver(node) else { continue };
+        let mouth = match shores.lake_at(drainage, end) {
+            Some(lake) => Mouth::Lake(lake),
+            None if network.steps[end] != STAY => continue,
+            None if drainage.heights[end] <= drainage.sea => Mouth::Sea,
+            None => Mouth::Border,
+        };
+        branches.push_back(Branch { node, end: point(end), mouth });
+    }
+
+    let mut rivers = Vec::new();
+    while let Some(Branch { node, end, mouth }) = branches.pop_front() {
+        let larger = |a: usize, b: usize| if network.areas[b] > network.areas[a] { b } else { a };
+        let nodes: Vec<usize> =
+            core::iter::successors(Some(node), |&node| donors(node).reduce(larger)).collect();
+        let mut points = vec![end];
+        points.extend(nodes.iter().map(|&node| point(node)));
+        smooth(&mut points, lattice.spacing);
+        for (pair, &end) in nodes.windows(2).zip(&points[1..]) {
+            let mouth = Mouth::River(rivers.len());
+            let others = donors(pair[0]).filter(|&node| node != pair[1]);
+            branches.extend(others.map(|node| Branch { node, end, mouth }));
+        }
+        points.reverse();
+        let areas = nodes.iter().rev().chain([&node]);
+        let areas = areas.map(|&node| f64::from(network.areas[node]) * lattice.cell_area());
+        let widths = areas.clone().map(|area| (width * libm::sqrt(area / 1e6)) as f32).collect();
+        let discharges = areas.map(|area| (area / SECONDS_A_YEAR) as f32).collect();
+        rivers.push(River { points, widths, discharges, mouth });
+    }
+    rivers
+}
+
+/// Rounds a line in plan. Its ends and its heights stay.
+fn smooth(points: &mut [[f64; 3]], spacing: [f64; 2]) {
+    let start = points.to_vec();
+    for _ in 0..SMOOTHING {
+        let mut before = points[0];
+        for index in 1..points.len() - 1 {
+            let (here, after) = (points[index], points[index + 1]);
+            let [x, z] = array::from_fn(|axis| {
+                let (a, leeway) = (2 * axis, LEEWAY * spacing[axis]);
+                let mean = here[a] + ((before[a] - here[a]) + (after[a] - here[a])) / 4.0;
+                clamp(mean, start[index][a] - leeway, start[index][a] + leeway)
+            });
+            (before, points[index]) = (here, [x, here[1], z]);
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! The rivers and lakes of a map.
+
+use crate::Drainage;
+use crate::lake::{self, Lake};
+use crate::river::{self, River};
+use alloc::vec::Vec;
+use cuesta_noise_core::Error;
+
+/// Unless told otherwise, a river starts where this share of the map drains through it.
+const RIVER_SHARE: f64 = 1.0 / 700.0;
+/// And a lake covers at least this share of the map.
+const LAKE_SHARE: f64 = 1.0 / 10_000.0;
+
+/// Rivers and lakes, from [`Drainage::waters`] or [`Eroder::erode`](crate::Eroder::erode).
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Waters {
+    pub(crate) rivers: Vec<River>,
+    pub(crate) lakes: Vec<Lake>,
+}
+
+/// What counts as a river or a lake.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(default, deny_unknown_fields)
+)]
+#[must_use]
+pub struct WatersParams {
+    pub(crate) river_catchment: f64,
+    pub(crate) river_width: f64,
+    lake_area: f64,
+}
+
+impl Default for WatersParams {
+    fn default() -> Self {
+        Self { river_catchment: 0.0, river_width: 4.0, lake_area: 0.0 }
+    }
+}
+
+impl WatersParams {
+    /// The square metres that drain to a river's source, up to 1e18. The default, 0, takes a 700th
+    /// of the map.
+    pub fn river_catchment(self, river_catchment: f64) -> Self {
+        Self { river_catchment, ..self }
+    }
+
+    /// How wide a river is that drains a square kilometre, from 0.01 to 1,000 m: 4 by default. The
+    /// width grows with the root of the discharge.
+    pub fn river_width(self, river_width: f64) -> Self {
+        Self { river_width, ..self }
+    }
+
+    /// The square metres of the smallest lake, up to 1e18. Rivers run through smaller pools. The
+    /// default, 0, takes a 10,000th of the map.
+    pub fn lake_area(self, lake_area: f64) -> Self {
+        Self { lake_area, ..self }
+    }
+
+    pub(crate) fn check(self) -> Result<Self, Error> {
+        Error::check("river_catchment", self.river_catchment, 0.0..=1e18)?;
+        Error::check("river_width", self.river_width, 0.01..=1e3)?;
+        Error::check("lake_area", self.lake_area, 0.0..=1e18)?;
+        Ok(self)
+    }
+}
+
+impl Waters {
+    /// The rivers. Each comes after any that it joins.
+    pub fn rivers(&self) -> &[River] {
+        &self.rivers
+    }
+
+    /// The lakes.
+    pub fn lakes(&self) -> &[Lake] {
+        &self.lakes
+    }
+
+    /// The waters, and which lakes lie where.
+    pub(crate) fn find(drainage: &Drainage, params: WatersParams) -> (Self, lake::Shores) {
+        let lattice = &drainage.network.lattice;
+        let cells = |area: f64, share: f64| match area > 0.0 {
+            true => area / lattice.cell_area(),
+            // On a tiny map, a sample or two make neither a river nor a lake.
+            false => crate::exact::max(lattice.len() as f64 * share, 4.0),
+        };
+        let (lakes, shores) = lake::find(drainage, cells(params.lake_area, LAKE_SHARE));
+        let source = cells(params.river_catchment, RIVER_SHARE) as f32;
+        let rivers = river::trace(drainage, &shores, source, params.river_width);
+        (Self { rivers, lakes }, shores)
+    }
+}
