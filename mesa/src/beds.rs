@@ -1,0 +1,143 @@
+//! The table of strata, which turns a distance from a cliff into a height.
+//!
+//! Each bed has a thickness and the angle at which it stands, so it takes up a run of
+//! thickness / tan(angle). The lowest thick, hard bed is the wall. Distances are measured outwards
+//! from its foot: the beds below it make the apron, and those from it up make the crown.
+//!
+//! ```text
+//!   ________
+//!           \_       crown
+//!             |
+//!             |      the wall
+//!             0\
+//!               |    apron, with a ledge
+//!                `-.___
+//! ```
+
+use crate::ramp::{greater, saturate};
+use alloc::format;
+use alloc::vec::Vec;
+use cuesta_noise_core::{Error, Seed};
+
+const MAX_BEDS: usize = 32;
+/// Loose rock cannot rest at this many degrees, so a bed that does is hard.
+const HARD: f64 = 50.0;
+/// The wall is at least this share as thick as the thickest hard bed.
+const WALL_SHARE: f64 = 1.0 / 3.0;
+
+/// A checked table, from the bottom up.
+#[derive(Clone, Debug)]
+pub(crate) struct Beds {
+    beds: Vec<Bed>,
+    /// The index of the wall, or the number of beds if none is hard.
+    wall: usize,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Bed {
+    pub(crate) base: f32,
+    pub(crate) thickness: f32,
+    pub(crate) hard: bool,
+    /// Where it lies when it is exposed.
+    pub(crate) bare: Span,
+    /// Where it lies when debris evens a ledge out with the slope below it.
+    pub(crate) buried: Span,
+    /// A unit vector that mixes two noises into the bed's own. A ledge shares it with that slope.
+    pub(crate) grain: [f32; 2],
+}
+
+/// The distances between which a bed rises.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Span {
+    pub(crate) foot: f32,
+    per_metre: f32,
+}
+
+impl Span {
+    fn new(foot: f64, run: f64) -> Self {
+        Self { foot: foot as f32, per_metre: (1.0 / run) as f32 }
+    }
+
+    /// The share of the bed that is left at `distance`.
+    #[inline(always)]
+    pub(crate) fn left(self, distance: f32) -> f32 {
+        saturate((self.foot - distance) * self.per_metre)
+    }
+}
+
+impl Beds {
+    /// From rows of a thickness in metres and an angle in degrees.
+    pub(crate) fn new(rows: &[[f64; 2]], seed: Seed) -> Result<Self, Error> {
+        check(rows)?;
+        let run = |[thickness, angle]: [f64; 2]| thickness / libm::tan(angle.to_radians());
+        let is_hard = |row: &[f64; 2]| row[1] >= HARD;
+        let thickest = rows.iter().filter(|row| is_hard(row)).map(|row| row[0]).fold(0.0, greater);
+        let wall = rows.iter().position(|row| is_hard(row) && row[0] >= thickest * WALL_SHARE);
+        let wall = wall.unwrap_or(rows.len());
+
+        let mut beds: Vec<Bed> = Vec::with_capacity(rows.len());
+        let (mut base, mut foot) = (0.0, rows[..wall].iter().map(|&row| run(row)).sum::<f64>());
+        for (index, &row) in rows.iter().enumerate() {
+            let grain = crate::heading::Heading::random(&mut seed.indexed(index as u64).stream());
+            let span = Span::new(foot, run(row));
+            let mut bed = Bed {
+                base: base as f32,
+                thickness: row[0] as f32,
+                hard: is_hard(&row),
+                bare: span,
+                buried: span,
+                grain: grain.0.map(|part| part as f32),
+            };
+            let is_ledge = bed.hard && index < wall;
+            if let Some(slope) = beds.last_mut().filter(|below| is_ledge && !below.hard) {
+                let below = rows[index - 1];
+                let even = (run(below) + run(row)) / (below[0] + row[0]);
+                slope.buried = Span::new(foot + run(below), even * below[0]);
+                bed.buried = Span::new(foot - run(row) + even * row[0], even * row[0]);
+                bed.grain = slope.grain;
+            }
+            beds.push(bed);
+            (base, foot) = (base + row[0], foot - run(row));
+        }
+        Ok(Self { beds, wall })
+    }
+
+    pub(crate) fn apron(&self) -> &[Bed] {
+        &self.beds[..self.wall]
+    }
+
+    pub(crate) fn crown(&self) -> &[Bed] {
+        &self.beds[self.wall..]
+    }
+
+    /// The height of the top of the caprock.
+    pub(crate) fn height(&self) -> f32 {
+        self.beds.last().map_or(0.0, |bed| bed.base + bed.thickness)
+    }
+
+    /// The height of the wall's foot.
+    pub(crate) fn wall_base(&self) -> f32 {
+        self.crown().first().map_or(self.height(), |wall| wall.base)
+    }
+
+    /// How far the apron spreads from the wall.
+    pub(crate) fn apron_run(&self) -> f32 {
+        self.beds[0].bare.foot
+    }
+}
+
+fn check(rows: &[[f64; 2]]) -> Result<(), Error> {
+    if !(1..=MAX_BEDS).contains(&rows.len()) {
+        let (value, allowed) = (format!("{} beds", rows.len()), format!("1 to {MAX_BEDS} beds"));
+        return Err(Error::invalid("beds", value, allowed));
+    }
+    let fits = |row: &[f64; 2]| (0.01..=1e4).contains(&row[0]) && (0.5..=89.0).contains(&row[1]);
+    match rows.iter().position(|row| !fits(row)) {
+        Some(index) => Err(Error::invalid(
+            &format!("beds.{index}"),
+            format_args!("{:?}", rows[index]),
+            "a thickness from 0.01 to 10000 metres and an angle from 0.5 to 89 degrees",
+        )),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,149 @@
+//! Endless mesa country.
+//!
+//! Each cell of two lattices may own a formation: a mesa on the coarse one, and a butte on the fine.
+//! The distance to their outlines goes through one table of strata, so they look like the remnants of
+//! one plateau.
+
+mod formation;
+mod params;
+mod plan;
+mod slab;
+
+pub use params::CountryParams;
+
+use crate::ramp::{greater, lesser, saturate, smoothstep};
+use crate::scarp::{Noise, Scarp, TILE, Tile, for_each_tile};
+use core::fmt;
+use cuesta_noise_core::{Batch, Interval, NoiseFn, vectorised};
+use plan::Plan;
+
+/// Clones share their tables where the target has atomics.
+#[cfg(target_has_atomic = "ptr")]
+type Shared<T> = alloc::sync::Arc<T>;
+
+/// Mesas, buttes and spires on an endless plain.
+#[derive(Clone)]
+pub struct Country(Shared<Land>);
+
+/// Which bed of a [`Country`] is at the surface.
+#[derive(Clone)]
+pub struct Strata(Shared<Land>);
+
+struct Land {
+    plan: Plan,
+    scarp: Scarp,
+    relief: f32,
+    /// Broad folds, which carry the beds with them.
+    swells: Noise,
+    /// Dry stream beds follow its zero contour.
+    washes: Noise,
+    hummocks: Noise,
+}
+
+#[derive(Clone, Copy)]
+enum View {
+    Height,
+    Strata,
+}
+
+impl Country {
+    fn new(land: Land) -> Self {
+        Self(Shared::new(land))
+    }
+
+    /// The layer that says which bed is at the surface.
+    pub fn strata(&self) -> Strata {
+        Strata(self.0.clone())
+    }
+}
+
+impl Land {
+    fn sample(&self, view: View, point: [f64; 2]) -> f32 {
+        self.shape::<1>(view, Batch::points(&[point]))[0]
+    }
+
+    fn fill(&self, view: View, batch: Batch<'_, 2>, out: &mut [f32]) {
+        for_each_tile(batch, out, |tile| {
+            vectorised(
+                #[inline(always)]
+                || self.shape::<TILE>(view, tile),
+            )
+        });
+    }
+
+    #[inline(always)]
+    fn shape<const N: usize>(&self, view: View, batch: Batch<'_, 2>) -> [f32; N] {
+        let tile = Tile::<N>::new(batch);
+        let mut values = self.scarp.heights(&tile, &self.plan.outline(&tile));
+        let (hummocks, height) = (tile.noise(&self.hummocks), self.scarp.beds.height());
+        match view {
+            View::Height => {
+                let (swells, washes) = (tile.noise(&self.swells), tile.noise(&self.washes));
+                for i in tile.lanes() {
+                    let low = 1.0 - smoothstep(values[i] * (12.0 / height));
+                    let bank = washes[i].abs();
+                    let channel = 1.0 - smoothstep(bank * (34.0 + 16.0 * hummocks[i]) - 0.4);
+                    let wash = 0.1 * channel + 0.2 * (1.0 - smoothstep(4.0 * bank));
+                    let rise = 0.6 * swells[i] + (0.07 + 0.07 * low) * hummocks[i] - low * wash;
+                    values[i] += self.relief * lesser(greater(rise, -1.0), 1.0);
+                }
+            }
+            View::Strata => {
+                for i in tile.lanes() {
+                    let level = values[i] / height;
+                    let free = saturate(20.0 * lesser(level, 1.0 - level));
+                    values[i] = saturate(level + 0.012 * free * hummocks[i]);
+                }
+            }
+        }
+        values
+    }
+}
+
+impl NoiseFn<2> for Country {
+    fn sample(&self, point: [f64; 2]) -> f32 {
+        self.0.sample(View::Height, point)
+    }
+
+    fn fill(&self, batch: Batch<'_, 2>, out: &mut [f32]) {
+        self.0.fill(View::Height, batch, out);
+    }
+
+    fn bounds(&self) -> Interval {
+        Interval::new(-self.0.relief, self.0.scarp.beds.height() + self.0.relief)
+    }
+
+    fn wavelength(&self) -> Option<f64> {
+        Some(self.0.plan.tiers[0].cell)
+    }
+}
+
+impl NoiseFn<2> for Strata {
+    fn sample(&self, point: [f64; 2]) -> f32 {
+        self.0.sample(View::Strata, point)
+    }
+
+    fn fill(&self, batch: Batch<'_, 2>, out: &mut [f32]) {
+        self.0.fill(View::Strata, batch, out);
+    }
+
+    fn bounds(&self) -> Interval {
+        Interval::new(0.0, 1.0)
+    }
+
+    fn wavelength(&self) -> Option<f64> {
+        Some(self.0.plan.tiers[0].cell)
+    }
+}
+
+impl fmt::Debug for Country {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Country").field("bounds", &self.bounds()).finish_non_exhaustive()
+    }
+}
+
+impl fmt::Debug for Strata {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Strata").finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,109 @@
+//! The outline of every formation near a tile.
+//!
+//! Slabs are merged in a fixed order: by tier, then by cell, row by row. One that is too far from a
+//! position changes no bit there, so it does not matter which others a tile happens to visit.
+
+use super::formation::Tier;
+use super::slab::{Area, Local, Union};
+use crate::heading::{between, length};
+use crate::ramp::{greater, lesser};
+use crate::scarp::{Noise, Outline, Tile};
+use cuesta_noise_core::{Batch, Seed, vectorised};
+
+pub(super) struct Plan {
+    pub(super) seed: Seed,
+    pub(super) tiers: [Tier; 2],
+    /// From -1 on a promontory to 1.5 in an alcove.
+    pub(super) bays: Noise,
+    pub(super) union: Union,
+    /// Distances are measured up to this.
+    pub(super) reach: f32,
+}
+
+impl Plan {
+    #[inline(always)]
+    pub(super) fn outline<const N: usize>(&self, tile: &Tile<'_, N>) -> Outline<N> {
+        let mut outline = Outline { distance: [self.reach; N], east: [0.0; N], south: [0.0; N] };
+        let (bays, area) = (tile.noise(&self.bays), area(tile));
+        let widest = 4.0 * self.tiers[0].cell;
+        if area.iter().all(|[low, high]| high - low <= widest) {
+            self.merge_all(tile, area, &bays, &mut outline);
+        } else {
+            // The cells between scattered positions could be countless.
+            for i in tile.lanes() {
+                let alone = self.outline_at([tile.x[i], tile.z[i]], bays[i]);
+                [outline.distance[i], outline.east[i], outline.south[i]] = alone;
+            }
+        }
+        outline
+    }
+
+    #[inline(never)]
+    fn outline_at(&self, point: [f64; 2], bay: f32) -> [f32; 3] {
+        let mut outline = Outline { distance: [self.reach], east: [0.0], south: [0.0] };
+        let points = [point];
+        let tile = Tile::<1>::new(Batch::points(&points));
+        self.merge_all(&tile, point.map(|at| [at; 2]), &[bay], &mut outline);
+        [outline.distance[0], outline.east[0], outline.south[0]]
+    }
+
+    #[inline(always)]
+    fn merge_all<const N: usize>(
+        &self,
+        tile: &Tile<'_, N>,
+        area: Area,
+        bays: &[f32; N],
+        outline: &mut Outline<N>,
+    ) {
+        let (union, horizon) = (self.union, self.union.horizon(self.reach));
+        let mut local = Local { x: [0.0; N], z: [0.0; N], bays: *bays };
+        for (index, tier) in self.tiers.iter().enumerate() {
+            let seed = self.seed.indexed(index as u64);
+            let radius = tier.extent() + 1.05 * f64::from(horizon + union.alcove_depth);
+            let [columns, rows] = area.map(|[low, high]| {
+                let cell = |at: f64| libm::floor(at / tier.cell) as i64;
+                cell(low - radius)..=cell(high + radius)
+            });
+            for cell in rows.flat_map(|row| columns.clone().map(move |column| [column, row])) {
+                let mut stream = seed.at_cell(cell).stream();
+                let centre =
+                    cell.map(|at| (at as f64 + between(&mut stream, [0.2, 0.8])) * tier.cell);
+                if stream.fraction() >= tier.share || gap(area, centre) >= radius {
+                    continue;
+                }
+                for i in tile.lanes() {
+                    local.x[i] = (tile.x[i] - centre[0]) as f32;
+                    local.z[i] = (tile.z[i] - centre[1]) as f32;
+                }
+                let area = [0, 1].map(|a| area[a].map(|at| at - centre[a]));
+                tier.walk(&mut stream, &mut |slab| {
+                    let least = union.least_distance(slab, area);
+                    if least < horizon {
+                        vectorised(
+                            #[inline(always)]
+                            || {
+                                if tile.any(&outline.distance, |known| least < union.horizon(known))
+                                {
+                                    union.merge(tile, slab, &local, outline);
+                                }
+                            },
+                        );
+                    }
+                });
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn area<const N: usize>(tile: &Tile<'_, N>) -> Area {
+    [&tile.x, &tile.z].map(|axis| {
+        let span = |[low, high]: [f64; 2], &at: &f64| [lesser(low, at), greater(high, at)];
+        axis[tile.lanes()].iter().fold([axis[0]; 2], span)
+    })
+}
+
+/// The distance from `area` to `point`.
+fn gap(area: Area, point: [f64; 2]) -> f64 {
+    length([0, 1].map(|a| greater(greater(area[a][0] - point[a], point[a] - area[a][1]), 0.0)))
+}

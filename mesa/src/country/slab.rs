@@ -1,0 +1,116 @@
+//! The one shape that formations are made of, and the distance to a union of them.
+
+use crate::heading::{Heading, length};
+use crate::ramp::{greater, lerp, lesser, saturate, sqrt};
+use crate::scarp::{Outline, Tile};
+
+/// The share of a slab's radius by which its corners are rounded.
+const ROUNDING: f32 = 0.4;
+/// An alcove cuts at most this share of the way to a slab's middle, so spires keep their shape.
+const DEEPEST_BITE: f32 = 0.4;
+/// Past this share of the way to its middle a slab is level, so that a spire has a blunt top.
+const CREST: f32 = 0.62;
+
+/// The lowest and highest coordinate on each axis.
+pub(super) type Area = [[f64; 2]; 2];
+
+/// A tapering box with rounded corners, in metres from its formation's centre.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Slab {
+    pub(super) start: [f64; 2],
+    pub(super) heading: Heading,
+    pub(super) length: f64,
+    /// Half its width at the start and at the end. It overhangs each by as much.
+    pub(super) radii: [f64; 2],
+}
+
+/// A tile's positions, in metres from a formation's centre.
+pub(super) struct Local<const N: usize> {
+    pub(super) x: [f32; N],
+    pub(super) z: [f32; N],
+    /// From -1 on a promontory to 1.5 in an alcove.
+    pub(super) bays: [f32; N],
+}
+
+/// How slabs are bitten into and joined.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Union {
+    pub(super) alcove_depth: f32,
+    /// The distance over which alcoves fade from the apron.
+    pub(super) fade: f32,
+}
+
+impl Union {
+    /// A slab that is at least this far changes no bit of an outline that is `distance` away.
+    #[inline(always)]
+    pub(super) fn horizon(self, distance: f32) -> f32 {
+        distance + self.blend(distance)
+    }
+
+    /// No position in `area` is nearer to the slab than this, with its corners and promontories.
+    pub(super) fn least_distance(self, slab: Slab, area: Area) -> f32 {
+        let [x, z] = [0, 1].map(|a| 0.5 * (area[a][0] + area[a][1]) - slab.start[a]);
+        let [cos, sin] = slab.heading.0;
+        let along = x * cos + z * sin;
+        let past = along - lesser(greater(along, 0.0), slab.length);
+        let gap =
+            length([past, z * cos - x * sin]) - 0.5 * length(area.map(|[low, high]| high - low));
+        let radius = greater(slab.radii[0], slab.radii[1]) as f32;
+        // The last term is room for rounding.
+        gap as f32 - 1.3 * radius - self.bite(radius) - 0.01 * (self.fade + gap.abs() as f32)
+    }
+
+    /// Adds `slab` to the outline.
+    #[inline(always)]
+    pub(super) fn merge<const N: usize>(
+        self,
+        tile: &Tile<'_, N>,
+        slab: Slab,
+        local: &Local<N>,
+        outline: &mut Outline<N>,
+    ) {
+        let ([cos, sin], length) = (slab.heading.0.map(|part| part as f32), slab.length as f32);
+        let (start, [first, last]) = (slab.start.map(|at| at as f32), slab.radii.map(|r| r as f32));
+        let (per_length, per_fade) = (1.0 / length, 1.0 / self.fade);
+        for i in tile.lanes() {
+            let (x, z) = (local.x[i] - start[0], local.z[i] - start[1]);
+            let (along, across) = (x * cos + z * sin, z * cos - x * sin);
+            let share = saturate(along * per_length);
+            let (radius, past) = (lerp(first, last, share), along - share * length);
+
+            let core = (1.0 - ROUNDING) * radius;
+            let (u, v) = (past.abs() - core, across.abs() - core);
+            let (out_u, out_v) = (greater(u, 0.0), greater(v, 0.0));
+            let boxed = sqrt(out_u * out_u + out_v * out_v) + lesser(greater(u, v), 0.0);
+            let plain = greater(boxed - ROUNDING * radius, -CREST * radius);
+            // Alcoves fade down the apron. They fade inwards too, or they would make pits.
+            let fading = 0.7 * saturate(plain * per_fade) + saturate(-0.8 * plain * per_fade);
+            let distance = plain + self.bite(radius) * local.bays[i] * (1.0 - fading);
+
+            let u = greater(u + 0.4 * core, 0.0).copysign(past);
+            let v = greater(v + 0.4 * core, 0.0).copysign(across);
+            let unit = 1.0 / sqrt(u * u + v * v + 0.001 * self.fade * self.fade);
+            let (east, south) = ((u * cos - v * sin) * unit, (u * sin + v * cos) * unit);
+
+            let known = outline.distance[i];
+            let blend = self.blend(lesser(known, distance));
+            let share = saturate(0.5 + 0.5 * (known - distance) / blend);
+            let overlap = lesser(share, 1.0 - share);
+            outline.distance[i] = lesser(known, distance) - 0.7 * blend * overlap * overlap;
+            outline.east[i] = lerp(outline.east[i], east, share);
+            outline.south[i] = lerp(outline.south[i], south, share);
+        }
+    }
+
+    /// The width of the band in which two slabs blend, at this distance from them.
+    #[inline(always)]
+    fn blend(self, distance: f32) -> f32 {
+        0.05 * self.fade + greater(0.25 * distance, -0.9 * distance)
+    }
+
+    /// How deeply alcoves cut into a slab of this radius.
+    #[inline(always)]
+    fn bite(self, radius: f32) -> f32 {
+        lesser(DEEPEST_BITE * radius, self.alcove_depth)
+    }
+}
