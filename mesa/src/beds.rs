@@ -14,6 +14,7 @@
 //!                `-.___
 //! ```
 
+use crate::heading::{Heading, degrees};
 use crate::ramp::{greater, saturate};
 use alloc::format;
 use alloc::vec::Vec;
@@ -78,7 +79,7 @@ impl Beds {
         let mut beds: Vec<Bed> = Vec::with_capacity(rows.len());
         let (mut base, mut foot) = (0.0, rows[..wall].iter().map(|&row| run(row)).sum::<f64>());
         for (index, &row) in rows.iter().enumerate() {
-            let grain = crate::heading::Heading::random(&mut seed.indexed(index as u64).stream());
+            let grain = Heading::random(&mut seed.indexed(index as u64).stream());
             let span = Span::new(foot, run(row));
             let mut bed = Bed {
                 base: base as f32,
@@ -120,10 +121,20 @@ impl Beds {
         self.crown().first().map_or(self.height(), |wall| wall.base)
     }
 
+    /// How far in from the wall's foot the top is reached.
+    pub(crate) fn crown_run(&self) -> f32 {
+        self.crown().last().map_or(0.0, |top| 1.0 / top.bare.per_metre - top.bare.foot)
+    }
+
     /// How far the apron spreads from the wall.
     pub(crate) fn apron_run(&self) -> f32 {
         self.beds[0].bare.foot
     }
+}
+
+/// Rows of a thickness and an angle in radians, as parameters keep them.
+pub(crate) fn in_degrees(rows: &[[f64; 2]]) -> Vec<[f64; 2]> {
+    rows.iter().map(|&[thickness, angle]| [thickness, degrees(angle)]).collect()
 }
 
 fn check(rows: &[[f64; 2]]) -> Result<(), Error> {

@@ -4,42 +4,43 @@ use super::formation::Tier;
 use super::plan::Plan;
 use super::slab::Union;
 use super::{Country, Land};
-use crate::heading::degrees;
+use crate::beds::in_degrees;
 use crate::ramp::lesser;
-use crate::scarp::{Scarp, Wear, fractal};
-use alloc::boxed::Box;
+use crate::scarp::{Scarp, Wear, bays, fractal, hummocks};
+
 use alloc::vec::Vec;
-use cuesta_noise_core::{Error, NoiseFn, Seed, Simplex, WorleyParams};
+use cuesta_noise_core::{Error, Seed};
 
 /// Thicknesses and angles after Monument Valley, from the bottom up.
-const BEDS: [[f64; 2]; 24] = [
+const BEDS: [[f64; 2]; 25] = [
     // The pediment, with two low benches.
-    [4.0, 2.0],
-    [3.0, 55.0],
-    [6.0, 4.0],
-    [5.0, 62.0],
-    [7.0, 8.0],
-    [10.0, 19.0],
-    [7.0, 72.0],
+    [5.0, 2.5],
+    [4.0, 58.0],
+    [8.0, 5.0],
+    [6.0, 66.0],
+    [9.0, 8.0],
+    [8.0, 13.0],
     // Shale, with ledges of siltstone.
-    [23.0, 27.5],
-    [8.0, 76.0],
-    [23.0, 29.0],
-    [5.0, 74.0],
-    [15.0, 29.0],
+    [14.0, 27.0],
+    [6.0, 76.0],
+    [26.0, 29.5],
+    [8.0, 78.0],
+    [24.0, 30.0],
     [5.0, 76.0],
-    [9.0, 30.0],
-    // The sandstone wall, on a plinth.
-    [20.0, 74.0],
-    [36.0, 85.0],
-    [46.0, 86.0],
-    [24.0, 82.0],
-    // A rounded brow, more shale, and two sheets of caprock.
-    [4.0, 22.0],
-    [14.0, 31.0],
+    [17.0, 31.0],
+    // The sandstone wall, with a plinth and a thin parting.
+    [22.0, 72.0],
+    [38.0, 84.0],
+    [2.0, 36.0],
+    [42.0, 85.0],
+    [18.0, 80.0],
+    [5.0, 62.0],
+    // A brow, more shale, and two sheets of caprock.
+    [2.0, 11.0],
+    [15.0, 32.0],
     [9.0, 78.0],
     [1.0, 1.0],
-    [5.5, 40.0],
+    [5.5, 34.0],
     [0.5, 3.0],
 ];
 /// The side of a butte's cell, in those of a mesa.
@@ -167,11 +168,10 @@ impl CountryParams {
     /// 0.01 to 10,000, and the angle at which the bed stands, in radians from 0.5° to 89°.
     ///
     /// A bed of 50° or more is hard. The lowest that is a third as thick as the thickest hard one
-    /// begins the cliff, and those below it are ledges. The default is 290 m in 24 beds, with the
-    /// cliff from 130 to 260 m.
+    /// begins the cliff, and those below it are ledges. The default is 300 m in 25 beds, with the
+    /// cliff from 140 to 267 m.
     pub fn beds(self, beds: &[[f64; 2]]) -> Self {
-        let beds = beds.iter().map(|&[thickness, angle]| [thickness, degrees(angle)]).collect();
-        Self { beds, ..self }
+        Self { beds: in_degrees(beds), ..self }
     }
 
     /// The country.
@@ -182,7 +182,7 @@ impl CountryParams {
     /// the spacing.
     pub fn build(&self, seed: Seed) -> Result<Country, Error> {
         let Self { joints, joint_spacing, gullies, gully_spacing, talus, .. } = *self;
-        let wear = Wear { joints, joint_spacing, gullies, gully_spacing, talus };
+        let wear = Wear { joints, joint_spacing, gullies, gully_spacing, talus, cones: true };
         let scarp = Scarp::new(&self.beds, wear, seed.named("scarp"))?;
         let height = f64::from(scarp.beds.height());
         Ok(Country::new(Land {
@@ -191,9 +191,7 @@ impl CountryParams {
             relief: Error::check("relief", self.relief, 0.0..=1e4)?,
             swells: fractal(seed.named("swells"), 0.6 * self.spacing, 3, 0.45)?,
             washes: fractal(seed.named("washes"), 3.5 * height, 6, 0.45)?,
-            hummocks: Box::new(
-                Simplex::new(seed.named("hummocks"), 0.8 * height)?.fbm(5)?.scale(1.3),
-            ),
+            hummocks: hummocks(seed, 0.8 * height)?,
         }))
     }
 
@@ -222,19 +220,10 @@ impl CountryParams {
             ..mesas
         };
 
-        let wavelength = Error::check("alcove_spacing", self.alcove_spacing, 0.1..=1e5)?;
-        // Round hollows that meet in sharp points.
-        let scallops = |name, wavelength, depth: f32| {
-            let nearest = WorleyParams::default().build(seed.named(name), wavelength)?;
-            Ok::<_, Error>(nearest.scale(-2.0 * depth).offset(0.9 * depth))
-        };
-        let bays = scallops("bays", wavelength, 1.0)?
-            .add(scallops("alcoves", 0.37 * wavelength, 0.22)?)
-            .add(fractal(seed.named("coves"), 1.7 * wavelength, 3, 0.5)?.scale(0.6));
         Ok(Plan {
             seed: seed.named("formations"),
             tiers: [mesas, buttes],
-            bays: Box::new(bays.clamp(-1.0, 1.5)?),
+            bays: bays(seed, self.alcove_spacing)?,
             union: Union {
                 alcove_depth: Error::check(
                     "alcove_depth",

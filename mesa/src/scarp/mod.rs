@@ -7,27 +7,27 @@
 mod gullies;
 mod joints;
 mod lattice;
+mod noises;
 mod tile;
 
+pub(crate) use noises::{Noise, bays, fractal, hummocks};
 pub(crate) use tile::{TILE, Tile, for_each_tile};
 
 use crate::beds::Beds;
 use crate::heading::Heading;
 use crate::ramp::{greater, lerp, lesser, presence, saturate, smoothstep};
-use alloc::boxed::Box;
-use cuesta_noise_core::{Error, FractalParams, NoiseFn, Perlin, Seed};
+
+use cuesta_noise_core::{Error, Seed};
 use gullies::Gullies;
 use joints::Joints;
 use lattice::Lattice;
 
-pub(crate) type Noise = Box<dyn NoiseFn<2>>;
-
 /// The tangent of 36°, at which fallen rock rests.
 pub(crate) const REPOSE: f32 = 0.726;
 /// Each set of joints: its spacing, and its joints' width, as shares of the largest and of its own.
-const JOINT_SETS: [(f64, f32); 2] = [(1.0, 0.16), (0.34, 0.32)];
+const JOINT_SETS: [(f64, f32); 2] = [(1.0, 0.2), (0.34, 0.38)];
 /// Each set of gullies: its spacing as a share of the largest, and its depth as a share of that.
-const GULLY_SETS: [(f64, f32); 3] = [(1.0, 0.12), (0.36, 0.11), (0.13, 0.085)];
+const GULLY_SETS: [(f64, f32); 3] = [(1.0, 0.17), (0.36, 0.15), (0.13, 0.125)];
 /// The most that noise stretches the apron's outer part, or shrinks it.
 const SPRAWL: f32 = 0.5;
 
@@ -48,6 +48,8 @@ pub(crate) struct Wear {
     pub(crate) gullies: f32,
     pub(crate) gully_spacing: f64,
     pub(crate) talus: f32,
+    /// Whether fallen rock is heaped against the wall.
+    pub(crate) cones: bool,
 }
 
 pub(crate) struct Scarp {
@@ -61,17 +63,6 @@ pub(crate) struct Scarp {
     rough: Noise,
     /// The run of the steep part of the apron.
     rampart: f32,
-}
-
-/// Fractal noise that mostly lies from -1 to 1, and never beyond twice that.
-pub(crate) fn fractal(
-    seed: Seed,
-    wavelength: f64,
-    octaves: u32,
-    persistence: f32,
-) -> Result<Noise, Error> {
-    let params = FractalParams::default().octaves(octaves).persistence(persistence);
-    Ok(Box::new(params.lacunarity(2.13).build(Perlin::new(seed, wavelength)?)?.scale(2.0)))
 }
 
 impl Scarp {
@@ -131,7 +122,7 @@ impl Scarp {
         let crown = self.crown(tile, outline, &grains, &rough);
 
         let (height, base) = (self.beds.height(), self.beds.wall_base());
-        let heaps = saturate(4.0 * self.wear.talus);
+        let heaps = if self.wear.cones { saturate(4.0 * self.wear.talus) } else { 0.0 };
         for i in tile.lanes() {
             // A wall that stands proud has no apron cut from under it.
             let rock = lerp(apron[i], base, saturate(crown[i] * (30.0 / height))) + crown[i];
@@ -140,6 +131,11 @@ impl Scarp {
             let inward = greater(lerp(outline.distance[i], gullied[i], 0.6), -0.08 * height);
             let cone = apex - REPOSE * inward + 0.002 * height * rough[i];
             let ground = rock + heaps * greater(cone - rock, 0.0);
+            // Boulders lie in fields on the slopes, and roll a little way beyond.
+            let slopes = saturate(ground * (12.0 / height) - 0.6)
+                * saturate(1.0 - crown[i] * (30.0 / height));
+            let boulder = saturate(2.5 * (rough[i] - 0.62 + 0.3 * grains[0][i]));
+            let ground = ground + 0.016 * height * self.wear.talus * slopes * boulder;
             let within = saturate((reach - outline.distance[i]) * (20.0 / height));
             heights[i] = lesser(ground, height) * within;
         }
@@ -230,7 +226,7 @@ impl Scarp {
             if size > 0.0 {
                 let blocks = joints.blocks(tile, outline);
                 for i in tile.lanes() {
-                    distance[i] += size * (0.7 * blocks.shift[i] + 0.13 * blocks.crack[i]);
+                    distance[i] += size * (0.62 * blocks.shift[i] + 0.13 * blocks.crack[i]);
                     draws[0][i] += size * blocks.draws[0][i];
                     draws[1][i] += size * blocks.draws[1][i];
                 }
@@ -239,15 +235,13 @@ impl Scarp {
         for bed in self.beds.crown() {
             // The farther a bed lies back from the rim, the more it wanders.
             let wander = lesser(-0.45 * bed.bare.foot, 0.2 * height);
-            let parted = if bed.hard { 0.13 } else { 0.05 };
+            // Joints open towards the face, so they hardly break the beds far behind it.
+            let jointed = saturate(1.3 + bed.bare.foot / (0.2 * height)) * 0.75 + 0.25;
+            let jointed = if bed.hard { jointed } else { 0.6 * jointed };
             for i in tile.lanes() {
                 let block = bed.grain[0] * draws[0][i] + bed.grain[1] * draws[1][i];
-                let from = if bed.hard {
-                    distance[i]
-                } else {
-                    lerp(outline.distance[i], distance[i], 0.6)
-                };
-                let at = from + parted * block + wander * grains[1][i] + 0.003 * height * rough[i];
+                let from = lerp(outline.distance[i], distance[i] + 0.16 * block, jointed);
+                let at = from + wander * grains[1][i] + 0.0025 * height * rough[i];
                 heights[i] += bed.thickness * bed.bare.left(at);
             }
         }

@@ -1,0 +1,72 @@
+//! The distance from a contour of a map, and the blur that tidies one.
+
+use super::cones::Cones;
+use crate::ramp::{lerp, lesser};
+use alloc::vec::Vec;
+use cuesta_heightfield::{Context, Grid, Region};
+use cuesta_noise_core::Error;
+
+/// Replaces each value by its distance from the contour at zero, up to `limit`, with the value's sign.
+pub(super) fn redistance(
+    field: &mut Grid,
+    region: Region,
+    limit: f32,
+    cx: &Context<'_>,
+) -> Result<(), Error> {
+    let ([width, depth], mut cones) = (region.size(), Cones::new(region)?);
+    for z in 0..depth {
+        for x in 0..width {
+            for [other_x, other_z] in [[(x + 1).min(width - 1), z], [x, (z + 1).min(depth - 1)]] {
+                let (here, there) = (field.row(z)[x], field.row(other_z)[other_x]);
+                if (here < 0.0) != (there < 0.0) {
+                    let between =
+                        |a: usize, b: usize| lerp(a as f32, b as f32, here / (here - there));
+                    let crossing = [between(x, other_x), between(z, other_z)];
+                    cones.add([x, z], crossing, 0.0);
+                    cones.add([other_x, other_z], crossing, 0.0);
+                }
+            }
+        }
+    }
+    for (value, cone) in field.rows_mut().flatten().zip(cones.spread(cx)?) {
+        let distance = lesser(-cone, limit);
+        *value = if *value < 0.0 { -distance } else { distance };
+    }
+    Ok(())
+}
+
+/// Averages twice over a square that reaches `radius` metres each way, at a cost that does not grow
+/// with it. Near an edge it averages the samples that there are.
+pub(super) fn blur(field: &mut Grid, region: Region, radius: f32) {
+    let [across, down] = region.spacing().map(|metres| f64::from(radius) / metres);
+    let (mut sums, mut column) = (Vec::new(), Vec::new());
+    for row in field.rows_mut() {
+        (0..2).for_each(|_| blur_line(row, across, &mut sums));
+    }
+    for x in 0..region.size()[0] {
+        column.clear();
+        column.extend(field.rows().map(|row| row[x]));
+        (0..2).for_each(|_| blur_line(&mut column, down, &mut sums));
+        field.rows_mut().zip(&column).for_each(|(row, &value)| row[x] = value);
+    }
+}
+
+/// The window need not span whole samples, so every spacing blurs by the same distance.
+fn blur_line(line: &mut [f32], reach: f64, sums: &mut Vec<f64>) {
+    if reach <= 0.5 {
+        return;
+    }
+    sums.clear();
+    sums.push(0.0);
+    line.iter().for_each(|&value| sums.push(sums[sums.len() - 1] + f64::from(value)));
+    let len = line.len();
+    let sum_to = |at: f64| {
+        let index = (at as usize).min(len - 1);
+        sums[index] + (sums[index + 1] - sums[index]) * (at - index as f64)
+    };
+    for (index, value) in line.iter_mut().enumerate() {
+        let middle = index as f64 + 0.5;
+        let (from, to) = (middle - lesser(reach, middle), lesser(middle + reach, len as f64));
+        *value = ((sum_to(to) - sum_to(from)) / (to - from)) as f32;
+    }
+}

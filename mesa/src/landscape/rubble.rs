@@ -1,0 +1,52 @@
+//! Rubble: cones of fallen rock that lean on the cliffs.
+
+use super::Landscape;
+use super::cones::Cones;
+use crate::ramp::{greater, lesser, saturate};
+use crate::scarp::REPOSE;
+use cuesta_heightfield::{Context, Patch, measure};
+use cuesta_noise_core::Error;
+
+/// The height of the lumps and boulders on a heap, as a share of the mesas'.
+const BOULDERS: f32 = 0.012;
+
+impl Landscape {
+    /// Stage 5: heaps rubble at 36° against whatever stands above the foot of the cliff. It only adds
+    /// to the heights, and writes how much to the layer `deposit`, if the patch has it.
+    ///
+    /// # Errors
+    ///
+    /// If a height is not finite, or the work is cancelled. Nothing is then changed.
+    pub fn drop_rubble(&self, patch: &mut Patch<'_>, cx: &mut Context<'_>) -> Result<(), Error> {
+        let region = patch.region();
+        let (mut heights, [mut deposit]) = patch.split(["deposit"]);
+        measure(heights.view())?;
+        let (foot, top) = (self.scarp.beds.wall_base(), self.scarp.beds.height());
+        let (mut noise, mut cones) = (cx.scratch(region.size())?, Cones::new(region)?);
+        region.fill(&self.rockfalls, 0.0, noise.view_mut());
+        for (z, (row, falls)) in heights.rows().zip(noise.rows()).enumerate() {
+            for (x, (&height, &fall)) in row.iter().zip(falls).enumerate() {
+                let rise = self.params.rubble * (top - foot) * saturate(0.2 + fall);
+                if height > foot && rise > 0.0 {
+                    cones.add([x, z], [x as f32, z as f32], lesser(height, foot + rise) / REPOSE);
+                }
+            }
+        }
+        let mut cones = cones.spread(cx)?;
+
+        region.fill(&self.boulders, 0.0, noise.view_mut());
+        for (z, (row, lumps)) in heights.rows_mut().zip(noise.rows()).enumerate() {
+            for (x, ((height, lump), cone)) in row.iter_mut().zip(lumps).zip(&mut cones).enumerate()
+            {
+                let depth = greater(cone * REPOSE - greater(*height, 0.0), 0.0);
+                let depth = depth + lesser(0.5 * depth, BOULDERS * top) * lump;
+                *height += depth;
+                if let Some(deposit) = &mut deposit {
+                    deposit.row_mut(z)[x] = depth;
+                }
+            }
+        }
+        cx.recycle(noise);
+        Ok(())
+    }
+}
