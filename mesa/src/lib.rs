@@ -1,4 +1,47 @@
-//! Mesas, buttes and spires.
+//! Mesas, buttes and spires: flat caprock over sheer cliffs, ledges and gullied talus.
+//!
+//! A [`Country`] is endless. It is a noise, so any piece of it can be computed alone.
+//!
+//! ```
+//! use cuesta_mesa::CountryParams;
+//! use cuesta_noise_core::{NoiseFn, Seed};
+//!
+//! let country = CountryParams::default().spires(0.8).build(Seed::new(7))?;
+//! let (metres, bed) = (country.sample([900.0, -40.0]), country.strata().sample([900.0, -40.0]));
+//! assert!(country.bounds().contains(metres) && (0.0..=1.0).contains(&bed));
+//! # Ok::<(), cuesta_noise_core::Error>(())
+//! ```
+//!
+//! On a bounded map, agents let you say where each mesa stands. [`Mesas`] heaps up their rough shapes,
+//! and a [`Landscape`] finishes those, or any other heights.
+//!
+//! ```
+//! use cuesta_heightfield::{Agent, Context, GridMut, Patch, Region};
+//! use cuesta_mesa::{LandscapeParams, MesaParams};
+//! use cuesta_noise_core::Seed;
+//!
+//! let seed = Seed::new(7);
+//! let mesas = MesaParams::default().count(0).place([1000.0, 1000.0], 1.5).build(seed)?;
+//! let landscape = LandscapeParams::default().rubble(0.5).build(seed)?;
+//!
+//! let (map, mut cx) = (Region::new([0, 0], [129, 129], 16.0)?, Context::new());
+//! let mut heights = vec![0.0; 129 * 129];
+//! let mut patch = Patch::new(map, GridMut::new(&mut heights, map.size())?)?;
+//! mesas.act(&mut patch, &mut cx)?;
+//! landscape.act(&mut patch, &mut cx)?;
+//! assert!(heights[0] < 10.0 && heights.iter().any(|&metres| metres > 150.0));
+//! # Ok::<(), cuesta_noise_core::Error>(())
+//! ```
+//!
+//! Both take their profile from a table of [beds](CountryParams::beds), each with a thickness and an
+//! angle. Sizes are in metres, so a coarse preview looks like the fine map. The agents follow the design
+//! of the program MesaGen.
+//!
+//! # Features
+//!
+//! `std` (default) picks the widest vector instructions at run time, and `rayon` spreads the mesa
+//! agents over all cores. `serde` derives `Serialize` and `Deserialize` for parameters, with angles in
+//! degrees. None changes a value.
 
 #![no_std]
 #![forbid(unsafe_code)]

@@ -19,7 +19,7 @@ use cuesta_noise_core::{Error, Seed};
 use rayon::prelude::*;
 
 /// Random mesas keep their centres within this part of the map's width and depth.
-const INLAND: [f64; 2] = [0.24, 0.76];
+const INLAND: [f64; 2] = [0.26, 0.74];
 /// Each takes the loneliest of this many random places.
 const TRIES: usize = 12;
 

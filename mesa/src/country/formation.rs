@@ -17,6 +17,10 @@ pub(super) struct Tier {
     pub(super) steps: u32,
     /// The chance that a spur runs on as a row of spires.
     pub(super) spires: f64,
+    /// The chance that only a stump is left.
+    pub(super) stumps: f64,
+    /// How far the steep slopes spread from a cliff.
+    pub(super) rampart: f64,
     /// A spire's typical radius.
     pub(super) spire: f64,
 }
@@ -30,8 +34,12 @@ impl Tier {
     /// Hands `lay` each slab of the formation that `stream` decides.
     #[inline(always)]
     pub(super) fn walk(&self, stream: &mut Stream, lay: &mut dyn FnMut(Slab)) {
-        let mut walk = Walk { tier: self, stream, lay };
+        let mut walk = Walk { tier: self, stream, lay, worn: 0.0 };
         let radius = walk.between(self.radii);
+        let wear = walk.between([0.2, 1.1]);
+        if walk.stream.fraction() < self.stumps {
+            walk.worn = (0.55 * radius + wear * self.rampart) as f32;
+        }
         let heading = Heading::random(walk.stream);
         walk.trunk(heading, radius);
         let back = heading.turned(walk.between([140.0, 220.0]));
@@ -43,6 +51,7 @@ struct Walk<'a> {
     tier: &'a Tier,
     stream: &'a mut Stream,
     lay: &'a mut dyn FnMut(Slab),
+    worn: f32,
 }
 
 impl Walk<'_> {
@@ -53,7 +62,7 @@ impl Walk<'_> {
         for _ in 0..steps {
             let length = size * self.between([0.45, 1.15]);
             let next = size * self.between([0.55, 1.1]);
-            let Some(end) = self.slab(at, heading, length, [radius, next]) else { return };
+            let Some(end) = self.slab(at, heading, length, [radius, next], 0.0) else { return };
             for side in [-90.0, 90.0] {
                 if self.stream.fraction() < 0.15 + 0.17 * f64::from(self.tier.steps) {
                     let from = heading.step(at, length * self.stream.fraction());
@@ -71,18 +80,20 @@ impl Walk<'_> {
     fn spur(&mut self, from: [f64; 2], heading: Heading, radius: f64) {
         let radii = [radius * self.between([0.45, 0.75]), radius * self.between([0.14, 0.4])];
         let length = radius * self.between([1.1, 1.9]);
-        let Some(mut at) = self.slab(from, heading, length, radii) else { return };
+        let Some(mut at) = self.slab(from, heading, length, radii, 0.0) else { return };
         if self.stream.fraction() >= self.tier.spires {
             return;
         }
-        let mut behind = radii[1];
-        for _ in 0..1 + (self.stream.fraction() * 3.0) as u32 {
-            let heading = heading.turned(self.between([-25.0, 25.0]));
-            let radius = self.tier.spire * self.between([0.7, 1.3]);
-            let gap = self.tier.spire * self.between([0.3, 2.2]);
-            let length = radius * self.between([0.1, 1.6]);
+        let (mut behind, crowd) = (radii[1], self.stream.fraction());
+        for _ in 0..1 + (crowd * crowd * 3.5) as u32 {
+            let heading = heading.turned(self.between([-35.0, 35.0]));
+            let radius = self.tier.spire * self.between([0.6, 1.4]);
+            let gap = self.tier.spire * self.between([-0.2, 2.0]);
+            let length = radius * self.between([0.1, 1.8]);
             let start = heading.step(at, behind + gap + radius);
-            let Some(end) = self.slab(start, heading, length, [radius, 0.8 * radius]) else {
+            let broken = self.between([0.05, 0.6]) as f32;
+            let Some(end) = self.slab(start, heading, length, [radius, 0.8 * radius], broken)
+            else {
                 return;
             };
             (at, behind) = (end, radius);
@@ -96,13 +107,14 @@ impl Walk<'_> {
         heading: Heading,
         length: f64,
         radii: [f64; 2],
+        broken: f32,
     ) -> Option<[f64; 2]> {
         let end = heading.step(start, length);
         let fits = |[x, z]: [f64; 2], radius: f64| {
-            libm::sqrt(x * x + z * z) + 1.5 * radius <= self.tier.extent()
+            crate::heading::length([x, z]) + 1.5 * radius <= self.tier.extent()
         };
         (fits(start, radii[0]) && fits(end, radii[1])).then(|| {
-            (self.lay)(Slab { start, heading, length, radii });
+            (self.lay)(Slab { start, heading, length, radii, worn: self.worn, broken });
             end
         })
     }

@@ -13,22 +13,47 @@ pub use params::CountryParams;
 
 use crate::ramp::{greater, lesser, saturate, smoothstep};
 use crate::scarp::{Noise, Scarp, TILE, Tile, for_each_tile};
+use alloc::boxed::Box;
 use core::fmt;
 use cuesta_noise_core::{Batch, Interval, NoiseFn, vectorised};
 use plan::Plan;
 
-/// Clones share their tables where the target has atomics.
-#[cfg(target_has_atomic = "ptr")]
-type Shared<T> = alloc::sync::Arc<T>;
-
-/// Mesas, buttes and spires on an endless plain.
+/// Mesas, buttes and spires on an endless plain. As a [`NoiseFn`] it is the height in metres, with the
+/// plain at about zero. [`CountryParams`] builds it.
+///
+/// ```
+/// use cuesta_heightfield::{Grid, Region};
+/// use cuesta_mesa::CountryParams;
+/// use cuesta_noise_core::{NoiseFn, Seed};
+///
+/// // A slope of shale, under a cliff.
+/// let beds = [[60.0, 32_f64.to_radians()], [90.0, 84_f64.to_radians()]];
+/// let country = CountryParams::default().beds(&beds).relief(5.0).build(Seed::new(7))?;
+/// assert_eq!(country.bounds().max(), 155.0);
+///
+/// let chunk = Region::chunk([-3, 5], 64, 2.0)?;
+/// let mut heights = Grid::filled(chunk.size(), 0.0)?;
+/// chunk.fill(&country, 0.0, heights.view_mut());
+/// assert_eq!(heights.row(0)[0], country.sample(chunk.position([0, 0])));
+/// # Ok::<(), cuesta_noise_core::Error>(())
+/// ```
+///
+/// Neighbouring positions share most of their work, so fill grids: a lone sample costs some forty
+/// times as much as one of a grid. A footprint fades the joints, gullies and noise that are too fine
+/// for it, and leaves the outlines where they are. Nothing is allocated, and `fill` takes under
+/// 256 KiB of stack.
 #[derive(Clone)]
-pub struct Country(Shared<Land>);
+pub struct Country(Box<Land>);
 
-/// Which bed of a [`Country`] is at the surface.
+/// Which bed of a [`Country`] is at the surface, for colouring it in bands. As a [`NoiseFn`] it runs
+/// from 0 on the plain to 1 on top of the caprock.
+///
+/// A value is the thickness of the beds below the surface, as a share of them all, warped by about
+/// 0.01. Unlike the height, it does not rise and fall with the plain. It costs nearly as much.
 #[derive(Clone)]
-pub struct Strata(Shared<Land>);
+pub struct Strata(Box<Land>);
 
+#[derive(Clone)]
 struct Land {
     plan: Plan,
     scarp: Scarp,
@@ -48,7 +73,7 @@ enum View {
 
 impl Country {
     fn new(land: Land) -> Self {
-        Self(Shared::new(land))
+        Self(Box::new(land))
     }
 
     /// The layer that says which bed is at the surface.

@@ -8,8 +8,9 @@ use crate::beds::in_degrees;
 use crate::ramp::lesser;
 use crate::scarp::{Scarp, Wear, bays, fractal, hummocks};
 
+use alloc::boxed::Box;
 use alloc::vec::Vec;
-use cuesta_noise_core::{Error, Seed};
+use cuesta_noise_core::{Error, NoiseFn, Seed};
 
 /// Thicknesses and angles after Monument Valley, from the bottom up.
 const BEDS: [[f64; 2]; 25] = [
@@ -18,27 +19,27 @@ const BEDS: [[f64; 2]; 25] = [
     [4.0, 58.0],
     [8.0, 5.0],
     [6.0, 66.0],
-    [9.0, 8.0],
-    [8.0, 13.0],
+    [8.0, 7.0],
+    [6.0, 10.5],
     // Shale, with ledges of siltstone.
-    [14.0, 27.0],
+    [17.0, 28.0],
     [6.0, 76.0],
-    [26.0, 29.5],
+    [26.0, 30.0],
     [8.0, 78.0],
     [24.0, 30.0],
     [5.0, 76.0],
-    [17.0, 31.0],
+    [17.0, 30.0],
     // The sandstone wall, with a plinth and a thin parting.
     [22.0, 72.0],
     [38.0, 84.0],
     [2.0, 36.0],
     [42.0, 85.0],
     [18.0, 80.0],
-    [5.0, 62.0],
-    // A brow, more shale, and two sheets of caprock.
-    [2.0, 11.0],
-    [15.0, 32.0],
-    [9.0, 78.0],
+    [8.0, 66.0],
+    // A bench, more shale, and two sheets of caprock.
+    [0.5, 2.0],
+    [12.5, 34.0],
+    [10.0, 78.0],
     [1.0, 1.0],
     [5.5, 34.0],
     [0.5, 3.0],
@@ -61,6 +62,7 @@ pub struct CountryParams {
     size: f64,
     mesas: f64,
     buttes: f64,
+    stumps: f64,
     spires: f64,
     alcove_depth: f32,
     alcove_spacing: f64,
@@ -79,8 +81,9 @@ impl Default for CountryParams {
             spacing: 3400.0,
             size: 1.0,
             mesas: 0.85,
-            buttes: 0.55,
-            spires: 0.4,
+            buttes: 0.75,
+            stumps: 0.35,
+            spires: 0.35,
             alcove_depth: 90.0,
             alcove_spacing: 330.0,
             joints: 0.7,
@@ -111,13 +114,18 @@ impl CountryParams {
         Self { mesas, ..self }
     }
 
-    /// The share of the places for a butte that have one, 0.55 by default. There are about five to
+    /// The share of the places for a butte that have one, 0.75 by default. There are about five to
     /// each place for a mesa.
     pub fn buttes(self, buttes: f64) -> Self {
         Self { buttes, ..self }
     }
 
-    /// The share of promontories that run on as a row of spires, 0.4 by default.
+    /// The share of buttes that have lost their cliff, and are low hills or benches: 0.35 by default.
+    pub fn stumps(self, stumps: f64) -> Self {
+        Self { stumps, ..self }
+    }
+
+    /// The share of promontories that run on as a row of spires, 0.35 by default.
     pub fn spires(self, spires: f64) -> Self {
         Self { spires, ..self }
     }
@@ -169,7 +177,7 @@ impl CountryParams {
     ///
     /// A bed of 50° or more is hard. The lowest that is a third as thick as the thickest hard one
     /// begins the cliff, and those below it are ledges. The default is 300 m in 25 beds, with the
-    /// cliff from 140 to 267 m.
+    /// cliff from 140 to 270 m.
     pub fn beds(self, beds: &[[f64; 2]]) -> Self {
         Self { beds: in_degrees(beds), ..self }
     }
@@ -209,6 +217,8 @@ impl CountryParams {
             share: Error::check("mesas", self.mesas, 0.0..=1.0)?,
             radii: [0.07 * width, 0.16 * width],
             steps: 3,
+            stumps: 0.0,
+            rampart: f64::from(scarp.rampart),
             spires: Error::check("spires", self.spires, 0.0..=1.0)?,
             spire: lesser(0.1 * height, 0.02 * width),
         };
@@ -217,10 +227,16 @@ impl CountryParams {
             share: Error::check("buttes", self.buttes, 0.0..=1.0)?,
             radii: [0.012 * width, 0.05 * width],
             steps: 1,
+            stumps: Error::check("stumps", self.stumps, 0.0..=1.0)?,
             ..mesas
         };
 
+        let bend = |axis| {
+            let noise = fractal(seed.named("bends").indexed(axis), 0.62 * height, 3, 0.5)?;
+            Ok::<_, Error>(Box::new(noise.clamp(-1.0, 1.0)?.scale(0.036 * height as f32)))
+        };
         Ok(Plan {
+            bends: [bend(0)?, bend(1)?],
             seed: seed.named("formations"),
             tiers: [mesas, buttes],
             bays: bays(seed, self.alcove_spacing)?,

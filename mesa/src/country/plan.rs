@@ -10,11 +10,14 @@ use crate::ramp::{greater, lesser};
 use crate::scarp::{Noise, Outline, Tile};
 use cuesta_noise_core::{Batch, Seed, vectorised};
 
+#[derive(Clone)]
 pub(super) struct Plan {
     pub(super) seed: Seed,
     pub(super) tiers: [Tier; 2],
     /// From -1 on a promontory to 1.5 in an alcove.
     pub(super) bays: Noise,
+    /// Metres east and south that each position is moved, so that no side of a slab is straight.
+    pub(super) bends: [Noise; 2],
     pub(super) union: Union,
     /// Distances are measured up to this.
     pub(super) reach: f32,
@@ -23,28 +26,30 @@ pub(super) struct Plan {
 impl Plan {
     #[inline(always)]
     pub(super) fn outline<const N: usize>(&self, tile: &Tile<'_, N>) -> Outline<N> {
-        let mut outline = Outline { distance: [self.reach; N], east: [0.0; N], south: [0.0; N] };
-        let (bays, area) = (tile.noise(&self.bays), area(tile));
+        let mut outline = Outline::new(self.reach);
+        let bends = [tile.noise(&self.bends[0]), tile.noise(&self.bends[1])];
+        let (noises, area) = ([tile.noise(&self.bays), bends[0], bends[1]], area(tile));
         let widest = 4.0 * self.tiers[0].cell;
         if area.iter().all(|[low, high]| high - low <= widest) {
-            self.merge_all(tile, area, &bays, &mut outline);
+            self.merge_all(tile, area, &noises, &mut outline);
         } else {
             // The cells between scattered positions could be countless.
             for i in tile.lanes() {
-                let alone = self.outline_at([tile.x[i], tile.z[i]], bays[i]);
-                [outline.distance[i], outline.east[i], outline.south[i]] = alone;
+                let alone = self
+                    .outline_at([tile.x[i], tile.z[i]], [noises[0][i], noises[1][i], noises[2][i]]);
+                [outline.distance[i], outline.east[i], outline.south[i], outline.broken[i]] = alone;
             }
         }
         outline
     }
 
     #[inline(never)]
-    fn outline_at(&self, point: [f64; 2], bay: f32) -> [f32; 3] {
-        let mut outline = Outline { distance: [self.reach], east: [0.0], south: [0.0] };
+    fn outline_at(&self, point: [f64; 2], noises: [f32; 3]) -> [f32; 4] {
+        let mut outline = Outline::new(self.reach);
         let points = [point];
         let tile = Tile::<1>::new(Batch::points(&points));
-        self.merge_all(&tile, point.map(|at| [at; 2]), &[bay], &mut outline);
-        [outline.distance[0], outline.east[0], outline.south[0]]
+        self.merge_all(&tile, point.map(|at| [at; 2]), &noises.map(|value| [value]), &mut outline);
+        [outline.distance[0], outline.east[0], outline.south[0], outline.broken[0]]
     }
 
     #[inline(always)]
@@ -52,10 +57,12 @@ impl Plan {
         &self,
         tile: &Tile<'_, N>,
         area: Area,
-        bays: &[f32; N],
+        [bays, east, south]: &[[f32; N]; 3],
         outline: &mut Outline<N>,
     ) {
         let (union, horizon) = (self.union, self.union.horizon(self.reach));
+        let bend = f64::from(self.bends[0].bounds().max());
+        let area = area.map(|[low, high]| [low - bend, high + bend]);
         let mut local = Local { x: [0.0; N], z: [0.0; N], bays: *bays };
         for (index, tier) in self.tiers.iter().enumerate() {
             let seed = self.seed.indexed(index as u64);
@@ -72,8 +79,8 @@ impl Plan {
                     continue;
                 }
                 for i in tile.lanes() {
-                    local.x[i] = (tile.x[i] - centre[0]) as f32;
-                    local.z[i] = (tile.z[i] - centre[1]) as f32;
+                    local.x[i] = (tile.x[i] - centre[0]) as f32 + east[i];
+                    local.z[i] = (tile.z[i] - centre[1]) as f32 + south[i];
                 }
                 let area = [0, 1].map(|a| area[a].map(|at| at - centre[a]));
                 tier.walk(&mut stream, &mut |slab| {

@@ -11,6 +11,10 @@ const DEEPEST_BITE: f32 = 0.4;
 /// Past this share of the way to its middle a slab is level, so that a spire has a blunt top.
 const CREST: f32 = 0.62;
 
+/// Within a slab, distances grow as if its radius were larger by this share of the fade. So a thin
+/// spire is steeper than a mesa's cliff, and reaches the top of the wall.
+const SHEER: f32 = 0.08;
+
 /// The lowest and highest coordinate on each axis.
 pub(super) type Area = [[f64; 2]; 2];
 
@@ -22,13 +26,16 @@ pub(super) struct Slab {
     pub(super) length: f64,
     /// Half its width at the start and at the end. It overhangs each by as much.
     pub(super) radii: [f64; 2],
+    /// Metres by which it has worn back on every side, past its own middle if only a stump is left.
+    pub(super) worn: f32,
+    /// The share of its height above the apron that it has lost.
+    pub(super) broken: f32,
 }
 
 /// A tile's positions, in metres from a formation's centre.
 pub(super) struct Local<const N: usize> {
     pub(super) x: [f32; N],
     pub(super) z: [f32; N],
-    /// From -1 on a promontory to 1.5 in an alcove.
     pub(super) bays: [f32; N],
 }
 
@@ -56,8 +63,9 @@ impl Union {
         let gap =
             length([past, z * cos - x * sin]) - 0.5 * length(area.map(|[low, high]| high - low));
         let radius = greater(slab.radii[0], slab.radii[1]) as f32;
+        let inward = 1.3 * radius + self.bite(radius) + SHEER * self.fade;
         // The last term is room for rounding.
-        gap as f32 - 1.3 * radius - self.bite(radius) - 0.01 * (self.fade + gap.abs() as f32)
+        gap as f32 + slab.worn - inward - 0.01 * (self.fade + gap.abs() as f32)
     }
 
     /// Adds `slab` to the outline.
@@ -71,6 +79,10 @@ impl Union {
     ) {
         let ([cos, sin], length) = (slab.heading.0.map(|part| part as f32), slab.length as f32);
         let (start, [first, last]) = (slab.start.map(|at| at as f32), slab.radii.map(|r| r as f32));
+        // A stump has no walls to keep its corners, and a rounded back.
+        let (rounding, sheer, dome) =
+            if slab.worn > 0.0 { (1.0, 0.0, 0.5) } else { (ROUNDING, SHEER * self.fade, 0.0) };
+        let crest = if slab.worn > 0.0 { 1.0 } else { CREST };
         let (per_length, per_fade) = (1.0 / length, 1.0 / self.fade);
         for i in tile.lanes() {
             let (x, z) = (local.x[i] - start[0], local.z[i] - start[1]);
@@ -78,18 +90,22 @@ impl Union {
             let share = saturate(along * per_length);
             let (radius, past) = (lerp(first, last, share), along - share * length);
 
-            let core = (1.0 - ROUNDING) * radius;
+            let core = (1.0 - rounding) * radius;
             let (u, v) = (past.abs() - core, across.abs() - core);
             let (out_u, out_v) = (greater(u, 0.0), greater(v, 0.0));
             let boxed = sqrt(out_u * out_u + out_v * out_v) + lesser(greater(u, v), 0.0);
-            let plain = greater(boxed - ROUNDING * radius, -CREST * radius);
+            let plain = greater(boxed - rounding * radius, -crest * radius);
+            let within = lesser(plain, 0.0);
+            let plain = plain + within * (sheer + dome * within) / radius;
             // Alcoves fade down the apron. They fade inwards too, or they would make pits.
-            let fading = 0.7 * saturate(plain * per_fade) + saturate(-0.8 * plain * per_fade);
-            let distance = plain + self.bite(radius) * local.bays[i] * (1.0 - fading);
+            let fading = 0.75 * saturate(plain * per_fade) + saturate(-0.8 * plain * per_fade);
+            let distance = slab.worn + plain + self.bite(radius) * local.bays[i] * (1.0 - fading);
 
-            let u = greater(u + 0.4 * core, 0.0).copysign(past);
-            let v = greater(v + 0.4 * core, 0.0).copysign(across);
-            let unit = 1.0 / sqrt(u * u + v * v + 0.001 * self.fade * self.fade);
+            // The direction need only be of about unit length, which saves a square root.
+            let (u, v) = (greater(u + 0.4 * core, 0.0), greater(v + 0.4 * core, 0.0));
+            let size = greater(greater(u, v), 0.84 * greater(u, v) + 0.56 * lesser(u, v));
+            let unit = 1.0 / greater(size, 0.05 * self.fade);
+            let (u, v) = (u.copysign(past), v.copysign(across));
             let (east, south) = ((u * cos - v * sin) * unit, (u * sin + v * cos) * unit);
 
             let known = outline.distance[i];
@@ -99,13 +115,14 @@ impl Union {
             outline.distance[i] = lesser(known, distance) - 0.7 * blend * overlap * overlap;
             outline.east[i] = lerp(outline.east[i], east, share);
             outline.south[i] = lerp(outline.south[i], south, share);
+            outline.broken[i] = lerp(outline.broken[i], slab.broken, share);
         }
     }
 
     /// The width of the band in which two slabs blend, at this distance from them.
     #[inline(always)]
     fn blend(self, distance: f32) -> f32 {
-        0.05 * self.fade + greater(0.25 * distance, -0.9 * distance)
+        0.05 * self.fade + greater(0.2 * distance, -0.9 * distance)
     }
 
     /// How deeply alcoves cut into a slab of this radius.

@@ -1,7 +1,7 @@
 //! Material layers: the stage that gives each bed its own angle.
 
 use super::Landscape;
-use super::rim::{blur, redistance};
+use super::rim::{blur, fill_pits, redistance};
 use crate::ramp::{greater, lerp, saturate, smoothstep};
 use crate::scarp::{Outline, TILE, Tile};
 use cuesta_heightfield::{Context, Grid, GridMut, Patch, Region, measure};
@@ -11,6 +11,8 @@ use cuesta_noise_core::{Batch, Error, vectorised};
 const TIDYING: f32 = 0.06;
 /// The fall of the ground is averaged over this share, so that gullies turn gently.
 const STEADYING: f32 = 0.12;
+/// A closed hollow in a mesa is filled, unless it is wider than this many times that height.
+const PIT: f32 = 2.0;
 /// The width and depth of a tile.
 const TILE_SIZE: [usize; 2] = [32, TILE / 32];
 
@@ -32,6 +34,7 @@ impl Landscape {
         }
         let height = self.scarp.beds.height();
         blur(&mut distance, region, TIDYING * height);
+        fill_pits(&mut distance, region, PIT * height);
         let sides = measure(distance.view())?;
         let mut steady = cx.scratch(region.size())?;
         cx.stage(0.0..0.9, |cx| self.trace(&mut distance, &mut steady, region, cx))?;
@@ -69,6 +72,7 @@ impl Landscape {
             for (distance, bay) in field.rows_mut().flatten().zip(bays.rows().flatten()) {
                 *distance += depth * bay * (1.0 - saturate(distance.abs() / (3.0 * depth)));
             }
+            fill_pits(field, region, PIT * self.scarp.beds.height());
             cx.stage(0.5..1.0, |cx| redistance(field, region, limit, cx))?;
         }
         Ok(())
@@ -85,8 +89,7 @@ impl Landscape {
     ) {
         let ([width, depth], [last_x, last_z]) = (out.size(), region.size().map(|side| side - 1));
         let [mut xs, mut zs] = [[0.0; TILE_SIZE[0]]; 2];
-        let mut outline =
-            Outline { distance: [self.scarp.reach(); TILE], east: [0.0; TILE], south: [0.0; TILE] };
+        let mut outline = Outline::new(self.scarp.reach());
         let per_step = region.spacing().map(|metres| (0.5 / metres) as f32);
         for i in 0..width * depth {
             let (x, z) = (corner[0] + i % width, corner[1] + i / width);

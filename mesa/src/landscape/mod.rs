@@ -35,6 +35,10 @@ use cuesta_noise_core::Error;
 /// |---|---|
 /// | `strata` | The level of the rock under any rubble, from 0 on the hard ground to 1 on the caps |
 /// | `deposit` | The depth of the rubble, in metres |
+///
+/// It needs about 24 bytes of working memory a sample. Heights that are not finite, or a radius that
+/// is too large, give an error before anything is changed. The [crate's page](crate) has an example.
+#[derive(Clone)]
 pub struct Landscape {
     params: LandscapeParams,
     scarp: Scarp,

@@ -68,7 +68,7 @@ impl Default for LandscapeParams {
             ground: 0.003,
             smoothing: 0.66,
             radius: 3.5,
-            rubble: 0.25,
+            rubble: 0.24,
             cap: 0.99,
             beds: BEDS.into(),
         }
@@ -140,7 +140,7 @@ impl LandscapeParams {
         Self { radius, ..self }
     }
 
-    /// How far up the cliff the tallest heaps of rubble reach: from 0 to 1, and 0.25 by default.
+    /// How far up the cliff the tallest heaps of rubble reach: from 0 to 1, and 0.24 by default.
     pub fn rubble(self, rubble: f32) -> Self {
         Self { rubble, ..self }
     }

@@ -1,8 +1,10 @@
-//! The distance from a contour of a map, and the blur that tidies one.
+//! The distance from a contour of a map, and the filters that tidy one.
 
 use super::cones::Cones;
 use crate::ramp::{lerp, lesser};
+use alloc::collections::VecDeque;
 use alloc::vec::Vec;
+use core::mem;
 use cuesta_heightfield::{Context, Grid, Region};
 use cuesta_noise_core::Error;
 
@@ -33,6 +35,37 @@ pub(super) fn redistance(
         *value = if *value < 0.0 { -distance } else { distance };
     }
     Ok(())
+}
+
+/// Makes negative each patch of other values that is enclosed, and no larger than a square of side
+/// `widest`. Nothing could have carried the rock out of it.
+pub(super) fn fill_pits(field: &mut Grid, region: Region, widest: f32) {
+    let ([width, depth], [across, down]) = (region.size(), region.spacing());
+    let most = (f64::from(widest) / across * f64::from(widest) / down) as usize;
+    let mut seen: Vec<bool> = field.rows().flatten().map(|&value| value < 0.0).collect();
+    let (mut front, mut pit) = (VecDeque::new(), Vec::new());
+    for start in 0..seen.len() {
+        if mem::replace(&mut seen[start], true) {
+            continue;
+        }
+        let mut open = false;
+        pit.clear();
+        front.push_back([start % width, start / width]);
+        while let Some([x, z]) = front.pop_front() {
+            open |= x == 0 || z == 0 || x == width - 1 || z == depth - 1 || pit.len() >= most;
+            if !open {
+                pit.push([x, z]);
+            }
+            for [x, z] in [[x.wrapping_sub(1), z], [x + 1, z], [x, z.wrapping_sub(1)], [x, z + 1]] {
+                if x < width && z < depth && !mem::replace(&mut seen[z * width + x], true) {
+                    front.push_back([x, z]);
+                }
+            }
+        }
+        if !open {
+            pit.iter().for_each(|&[x, z]| field.row_mut(z)[x] = -1.0);
+        }
+    }
 }
 
 /// Averages twice over a square that reaches `radius` metres each way, at a cost that does not grow

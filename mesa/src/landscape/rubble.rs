@@ -11,7 +11,7 @@ use cuesta_noise_core::Error;
 const BOULDERS: f32 = 0.012;
 
 impl Landscape {
-    /// Stage 5: heaps rubble at 36° against whatever stands above the foot of the cliff. It only adds
+    /// Stage 5: heaps rubble at 34° against whatever stands above the foot of the cliff. It only adds
     /// to the heights, and writes how much to the layer `deposit`, if the patch has it.
     ///
     /// # Errors

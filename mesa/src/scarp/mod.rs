@@ -22,8 +22,8 @@ use gullies::Gullies;
 use joints::Joints;
 use lattice::Lattice;
 
-/// The tangent of 36°, at which fallen rock rests.
-pub(crate) const REPOSE: f32 = 0.726;
+/// The tangent of 34°, at which fallen rock rests.
+pub(crate) const REPOSE: f32 = 0.6745;
 /// Each set of joints: its spacing, and its joints' width, as shares of the largest and of its own.
 const JOINT_SETS: [(f64, f32); 2] = [(1.0, 0.2), (0.34, 0.38)];
 /// Each set of gullies: its spacing as a share of the largest, and its depth as a share of that.
@@ -38,6 +38,16 @@ pub(crate) struct Outline<const N: usize> {
     /// The direction outwards. It shrinks to nothing on ridges and between two mesas.
     pub(crate) east: [f32; N],
     pub(crate) south: [f32; N],
+    /// The share of the crown's height that has broken off, as it has from many spires.
+    pub(crate) broken: [f32; N],
+}
+
+impl<const N: usize> Outline<N> {
+    /// Level ground, `distance` from any wall.
+    #[inline(always)]
+    pub(crate) fn new(distance: f32) -> Self {
+        Self { distance: [distance; N], east: [0.0; N], south: [0.0; N], broken: [0.0; N] }
+    }
 }
 
 /// How the beds wear. The names are those of the parameters.
@@ -52,6 +62,7 @@ pub(crate) struct Wear {
     pub(crate) cones: bool,
 }
 
+#[derive(Clone)]
 pub(crate) struct Scarp {
     pub(crate) beds: Beds,
     wear: Wear,
@@ -62,7 +73,7 @@ pub(crate) struct Scarp {
     sprawl: Noise,
     rough: Noise,
     /// The run of the steep part of the apron.
-    rampart: f32,
+    pub(crate) rampart: f32,
 }
 
 impl Scarp {
@@ -100,8 +111,10 @@ impl Scarp {
     /// The distance beyond which the ground is the plain.
     pub(crate) fn reach(&self) -> f32 {
         let outer = greater(self.beds.apron_run() - self.rampart, 0.0) / (1.0 - SPRAWL);
-        let wall = 2.0 * self.wear.joints * self.wear.joint_spacing as f32;
-        self.rampart + outer + 0.3 * self.beds.height() + wall
+        let wall = self.wear.joints * self.wear.joint_spacing as f32;
+        self.rampart
+            + greater(outer, 0.2 * self.beds.height())
+            + greater(wall, 0.1 * self.beds.height())
     }
 
     /// Heights above the plain, up to that of the caprock.
@@ -127,15 +140,16 @@ impl Scarp {
             // A wall that stands proud has no apron cut from under it.
             let rock = lerp(apron[i], base, saturate(crown[i] * (30.0 / height))) + crown[i];
             // Cones of fallen rock lean on the wall, and hide the ledges below.
-            let apex = base + 0.06 * height * (grains[0][i] + 2.0 * self.wear.talus - 1.1);
-            let inward = greater(lerp(outline.distance[i], gullied[i], 0.6), -0.08 * height);
+            let apex = base + 0.05 * height * (grains[0][i] + 2.0 * self.wear.talus - 1.25);
+            let inward = greater(lerp(outline.distance[i], gullied[i], 0.55), -0.08 * height);
             let cone = apex - REPOSE * inward + 0.002 * height * rough[i];
             let ground = rock + heaps * greater(cone - rock, 0.0);
             // Boulders lie in fields on the slopes, and roll a little way beyond.
-            let slopes = saturate(ground * (12.0 / height) - 0.6)
+            let slopes = saturate(ground * (12.0 / height) - 0.9)
                 * saturate(1.0 - crown[i] * (30.0 / height));
-            let boulder = saturate(2.5 * (rough[i] - 0.62 + 0.3 * grains[0][i]));
-            let ground = ground + 0.016 * height * self.wear.talus * slopes * boulder;
+            let lump = saturate(3.5 * (rough[i] - 0.6 + 0.3 * grains[0][i]));
+            let boulder = lump * (2.0 - lump);
+            let ground = ground + 0.0095 * height * self.wear.talus * slopes * boulder;
             let within = saturate((reach - outline.distance[i]) * (20.0 / height));
             heights[i] = lesser(ground, height) * within;
         }
@@ -195,7 +209,7 @@ impl Scarp {
                 let grain = bed.grain[0] * grains[0][i] + bed.grain[1] * grains[1][i];
                 let other = bed.grain[0] * grains[1][i] - bed.grain[1] * grains[0][i];
                 let buried = smoothstep(cover + 2.2 * grain);
-                let bare = distance[i] + crumble * rough[i] + 0.015 * height * other;
+                let bare = distance[i] + crumble * rough[i] + 0.012 * height * other;
                 let even = distance[i] + 0.002 * height * rough[i];
                 heights[i] +=
                     bed.thickness * lerp(bed.bare.left(bare), bed.buried.left(even), buried);
@@ -215,6 +229,8 @@ impl Scarp {
     ) -> [f32; N] {
         let (mut heights, height) = ([0.0; N], self.beds.height());
         let blocky = self.wear.joints * self.wear.joint_spacing as f32;
+        let (whole, per_block) =
+            (height - self.beds.wall_base(), 1.0 / self.wear.joint_spacing as f32);
         let edge = blocky + 0.05 * height;
         if !tile.any(&outline.distance, |distance| distance < edge) {
             return heights;
@@ -241,12 +257,16 @@ impl Scarp {
             for i in tile.lanes() {
                 let block = bed.grain[0] * draws[0][i] + bed.grain[1] * draws[1][i];
                 let from = lerp(outline.distance[i], distance[i] + 0.16 * block, jointed);
-                let at = from + wander * grains[1][i] + 0.0025 * height * rough[i];
+                let at = from + wander * grains[1][i] + 0.0032 * height * rough[i];
                 heights[i] += bed.thickness * bed.bare.left(at);
             }
         }
         for i in tile.lanes() {
-            heights[i] *= saturate((edge - outline.distance[i]) * (40.0 / height));
+            // Each block breaks at a height of its own.
+            let broken =
+                outline.broken[i] * (1.0 + 0.3 * draws[0][i] * per_block + 0.04 * rough[i]);
+            let left = lesser(heights[i], whole * greater(1.0 - broken, 0.0));
+            heights[i] = left * saturate((edge - outline.distance[i]) * (40.0 / height));
         }
         heights
     }

@@ -3,7 +3,24 @@
 use alloc::boxed::Box;
 use cuesta_noise_core::{Error, FractalParams, NoiseFn, Perlin, Seed, Simplex, WorleyParams};
 
-pub(crate) type Noise = Box<dyn NoiseFn<2>>;
+pub(crate) type Noise = Box<dyn Cloneable>;
+
+/// A noise that can be cloned in its box. Sharing one would need atomics, which some targets lack.
+pub(crate) trait Cloneable: NoiseFn<2> {
+    fn boxed(&self) -> Noise;
+}
+
+impl<N: NoiseFn<2> + Clone + 'static> Cloneable for N {
+    fn boxed(&self) -> Noise {
+        Box::new(self.clone())
+    }
+}
+
+impl Clone for Noise {
+    fn clone(&self) -> Self {
+        (**self).boxed()
+    }
+}
 
 /// Fractal noise that mostly lies from -1 to 1, and never beyond twice that.
 pub(crate) fn fractal(

@@ -60,10 +60,9 @@ impl<'a, const N: usize> Tile<'a, N> {
     #[inline(always)]
     pub(crate) fn noise(&self, noise: &dyn NoiseFn<2>) -> [f32; N] {
         let mut values = [0.0; N];
-        if N == 1 && self.footprint() == 0.0 {
-            values[0] = noise.sample([self.x[0], self.z[0]]);
-        } else {
-            noise.fill(self.batch, &mut values[..self.len]);
+        match self.batch.iter().next() {
+            Some(point) if N == 1 && self.footprint() == 0.0 => values[0] = noise.sample(point),
+            _ => noise.fill(self.batch, &mut values[..self.len]),
         }
         values
     }
