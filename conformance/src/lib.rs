@@ -10,6 +10,7 @@ extern crate alloc;
 mod biome;
 mod heightfield;
 mod lod;
+mod mesa;
 mod mesh;
 mod noise;
 mod scatter;
@@ -64,6 +65,7 @@ pub fn hashes() -> Result<Vec<String>, Error> {
     mesh::run(&mut hashes)?;
     scatter::run(&mut hashes)?;
     lod::run(&mut hashes)?;
+    mesa::run(&mut hashes)?;
     Ok(hashes.0)
 }
 
