@@ -2,7 +2,7 @@
 
 use cuesta_noise_core::{Error, ErrorKind};
 
-pub(crate) const FACTORS: usize = 5;
+pub(crate) const FACTORS: usize = 9;
 
 /// Something that decides where a biome lies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -23,16 +23,43 @@ pub enum Factor {
     Temperature,
     /// Millimetres a year.
     Precipitation,
+    /// How wet the flow of water makes the ground, from 0 to 1.
+    Flow,
+    /// Metres of rock that have been worn away.
+    Wear,
+    /// Metres of sediment.
+    Deposit,
+    /// The depth of a river or lake, in metres.
+    Water,
 }
 
 impl Factor {
     /// Every factor.
-    pub const ALL: &'static [Self] =
-        &[Self::Height, Self::Moisture, Self::Slope, Self::Temperature, Self::Precipitation];
+    pub const ALL: &'static [Self] = &[
+        Self::Height,
+        Self::Moisture,
+        Self::Slope,
+        Self::Temperature,
+        Self::Precipitation,
+        Self::Flow,
+        Self::Wear,
+        Self::Deposit,
+        Self::Water,
+    ];
 
     /// Its name in lower case.
     pub fn name(self) -> &'static str {
-        ["height", "moisture", "slope", "temperature", "precipitation"][self as usize]
+        [
+            "height",
+            "moisture",
+            "slope",
+            "temperature",
+            "precipitation",
+            "flow",
+            "wear",
+            "deposit",
+            "water",
+        ][self as usize]
     }
 }
 

@@ -7,7 +7,7 @@ use std::str::FromStr;
 
 /// Seamless, deterministic procedural terrain.
 #[derive(Parser)]
-#[command(name = "cuesta", version, after_help = "To start: cuesta bake highlands --out highlands")]
+#[command(name = "cuesta", version, after_help = "To start: cuesta bake island --out island")]
 pub(crate) struct Cli {
     #[command(subcommand)]
     pub(crate) command: Command,
@@ -31,6 +31,8 @@ pub(crate) enum Command {
     Check(RecipeArgs),
     /// Compute a region of a world, and write its heights, plants and pictures
     Bake(BakeArgs),
+    /// Erode your own heightmap, keeping its size, units and place
+    Erode(ErodeArgs),
 }
 
 #[derive(Args)]
@@ -85,6 +87,29 @@ pub(crate) struct BakeArgs {
     /// Fade out detail that is too fine for the spacing, instead of letting it alias
     #[arg(long)]
     pub(crate) fade: bool,
+    /// Threads to use; the result is the same for any number [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub(crate) threads: Option<u16>,
+}
+
+#[derive(Args)]
+pub(crate) struct ErodeArgs {
+    /// A GeoTIFF or SRTM .hgt file
+    pub(crate) input: PathBuf,
+    /// The GeoTIFF to write
+    pub(crate) output: PathBuf,
+    /// One of the eroder's controls, as in strength=2 or valley_spacing=900
+    #[arg(long = "set", value_name = "KEY=VALUE", value_parser = assignment::<String>)]
+    pub(crate) settings: Vec<(String, String)>,
+    /// Metres between samples, if the file does not say; AxB for oblong cells
+    #[arg(long, value_name = "METRES", allow_negative_numbers = true, value_parser = spacing)]
+    pub(crate) spacing: Option<[f64; 2]>,
+    /// Ground at or below this height is sea, and is left alone
+    #[arg(long, value_name = "METRES", allow_negative_numbers = true)]
+    pub(crate) sea_level: Option<f32>,
+    /// Another gives other valleys
+    #[arg(long, value_name = "N", default_value_t = 0, allow_negative_numbers = true)]
+    pub(crate) seed: u64,
     /// Threads to use; the result is the same for any number [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub(crate) threads: Option<u16>,

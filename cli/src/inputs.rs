@@ -10,6 +10,7 @@ pub(crate) fn world(
     source: &Source,
     recipe: &Recipe,
     inputs: &[(String, PathBuf)],
+    cx: &mut cuesta::heightfield::Context<'_>,
 ) -> Result<World> {
     let mut builder = World::builder(recipe);
     for (index, (name, path)) in inputs.iter().enumerate() {
@@ -22,13 +23,14 @@ pub(crate) fn world(
             &map.with_context(|| format!("cannot use {} as input `{name}`", path.display()))?,
         );
     }
-    builder.build().map_err(|error| match error.kind() {
+    builder.build_with(cx).map_err(|error| match error.kind() {
         ErrorKind::Unknown => {
             miette!("{error}").wrap_err("--input names something that the recipe does not")
         }
         ErrorKind::Missing => source
             .explain(&error)
             .wrap_err(format!("this recipe needs {}", flags(&recipe.inputs()))),
+        ErrorKind::Cancelled => miette!("{error}"),
         _ => source.explain(&error),
     })
 }

@@ -4,6 +4,7 @@
 
 mod args;
 mod bake;
+mod erode;
 mod ground;
 mod inputs;
 mod preview;
@@ -41,8 +42,13 @@ fn run(command: Command) -> Result<String> {
         }
         Command::Init { preset, file, force } => init(&preset, &file, force),
         Command::Check(args) => check(&args),
-        Command::Bake(args) => bake::run(&args),
+        Command::Bake(args) => threads(args.threads)?.install(|| bake::run(&args)),
+        Command::Erode(args) => threads(args.threads)?.install(|| erode::run(&args)),
     }
+}
+
+fn threads(count: Option<u16>) -> Result<rayon::ThreadPool> {
+    rayon::ThreadPoolBuilder::new().num_threads(count.unwrap_or(0).into()).build().into_diagnostic()
 }
 
 fn print(result: &str) -> Result<()> {
@@ -78,9 +84,13 @@ fn check(args: &args::RecipeArgs) -> Result<String> {
     let needs = if args.inputs.is_empty() && !recipe.inputs().is_empty() {
         format!("; to bake it, give {}", inputs::flags(&recipe.inputs()))
     } else {
-        if let Err(report) =
-            bake::check_size(inputs::world(&source, &recipe, &args.inputs)?.region())
-        {
+        let region = match recipe.region().filter(|_| args.inputs.is_empty()) {
+            Some(region) => region,
+            None => {
+                inputs::world(&source, &recipe, &args.inputs, &mut Default::default())?.region()
+            }
+        };
+        if let Err(report) = bake::check_size(region) {
             warn(&format!("its region cannot be baked as it is: {report}"));
         }
         String::new()

@@ -3,9 +3,9 @@
 use crate::Hashes;
 
 use cuesta::heightfield::{Agent, Context, Grid, Patch, Region};
+use cuesta::mesa::{CountryParams, LandscapeParams, MesaParams};
 use cuesta::noise::NoiseFn;
 use cuesta::{Error, Seed};
-use cuesta_mesa::{CountryParams, LandscapeParams, MesaParams};
 
 const SEED: Seed = Seed::new(7);
 

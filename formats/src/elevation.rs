@@ -1,6 +1,6 @@
 //! What a heightmap file holds, whatever its format.
 
-use cuesta_heightfield::{Grid, GridRef};
+use cuesta_heightfield::{Grid, GridMut, GridRef};
 use std::error::Error;
 use std::fs::File;
 use std::io::{self, BufReader};
@@ -11,12 +11,19 @@ use std::path::Path;
 pub struct Elevation {
     pub(crate) heights: Grid,
     pub(crate) spacing: Option<[f64; 2]>,
+    #[cfg(feature = "tiff")]
+    pub(crate) terms: Option<crate::tiff::Terms>,
 }
 
 impl Elevation {
     /// The heights. Where the file has no data, they are NaN.
     pub fn heights(&self) -> GridRef<'_> {
         self.heights.view()
+    }
+
+    /// The heights, to change.
+    pub fn heights_mut(&mut self) -> GridMut<'_> {
+        self.heights.view_mut()
     }
 
     /// The heights, without a copy.

@@ -46,10 +46,14 @@ const HEIGHTS_IN_US_SURVEY_FEET: [u16; 3] = [5702, 6360, 8052];
 const LEAST_UNLABELLED_STEP: f64 = 0.02;
 
 /// A file's georeferencing, as far as a heightmap needs it.
+#[derive(Clone, Debug)]
 pub(crate) struct Placement {
     /// The step east for each column and north for each row, and the northing of row 0.
     steps: Option<([f64; 2], f64)>,
     keys: Vec<u16>,
+    /// The other tags, as they were read.
+    numbers: [(Tag, Vec<f64>); 4],
+    text: Option<String>,
 }
 
 impl Placement {
@@ -74,8 +78,35 @@ impl Placement {
                 ));
             }
         };
+        let numbers = [
+            (Tag::ModelPixelScaleTag, scale),
+            (Tag::ModelTiepointTag, tie),
+            (Tag::ModelTransformationTag, matrix),
+            (Tag::GeoDoubleParamsTag, numbers(Tag::GeoDoubleParamsTag)?),
+        ];
+        let text = decoder.get_tag_ascii_string(Tag::GeoAsciiParamsTag).ok();
         let keys = decoder.find_tag_unsigned_vec(Tag::GeoKeyDirectoryTag).map_err(invalid)?;
-        Ok(Self { steps, keys: keys.unwrap_or_default() })
+        Ok(Self { steps, keys: keys.unwrap_or_default(), numbers, text })
+    }
+
+    pub(crate) fn is_given(&self) -> bool {
+        self.steps.is_some()
+    }
+
+    /// Writes the tags that were read.
+    pub(crate) fn write<K: TiffKind>(
+        &self,
+        directory: &mut DirectoryEncoder<'_, impl Write + Seek, K>,
+    ) -> TiffResult<()> {
+        for (tag, numbers) in self.numbers.iter().filter(|(_, numbers)| !numbers.is_empty()) {
+            directory.write_tag(*tag, &numbers[..])?;
+        }
+        if !self.keys.is_empty() {
+            directory.write_tag(Tag::GeoKeyDirectoryTag, &self.keys[..])?;
+        }
+        self.text
+            .as_deref()
+            .map_or(Ok(()), |text| directory.write_tag(Tag::GeoAsciiParamsTag, text))
     }
 
     /// Whether the columns run west, and whether the rows run north.

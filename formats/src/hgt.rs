@@ -35,6 +35,8 @@ pub fn read_hgt(reader: impl Read, name: &str) -> io::Result<Elevation> {
     });
     let step = SIZES[index].map(|samples| 1.0 / (samples - 1) as f64);
     Ok(Elevation {
+        #[cfg(feature = "tiff")]
+        terms: None,
         heights: Grid::new(heights.collect(), SIZES[index]).map_err(invalid)?,
         spacing: southern_edge(name).map(|south| degrees::to_metres(step, south + 0.5)),
     })

@@ -21,6 +21,15 @@ const WHITE_IS_ZERO: u16 = 0;
 /// GDAL's tag for band settings, as XML.
 const GDAL_METADATA: u16 = 42_112;
 
+/// Where a file said its heights lie, and their unit.
+#[derive(Clone, Debug)]
+pub(crate) struct Terms {
+    placement: Placement,
+    /// In metres.
+    unit: f64,
+    unit_name: Option<String>,
+}
+
 /// Reads the first image of a TIFF, which must have one band.
 ///
 /// Strips and tiles, either byte order, and LZW and deflate are understood. So are GeoTIFF's
@@ -67,7 +76,8 @@ pub fn read_tiff(mut reader: impl Read + Seek) -> io::Result<Elevation> {
         band_setting(&settings, role).map_or(Ok(default), |text| number(role, text))
     };
     let (scale, offset) = (setting("scale", 1.0)?, setting("offset", 0.0)?);
-    let unit = placement.height_unit(band_setting(&settings, "unittype"))?;
+    let unit_name = band_setting(&settings, "unittype").map(String::from);
+    let unit = placement.height_unit(unit_name.as_deref())?;
     let mut heights =
         to_floats(decoder.read_image().map_err(unreadable)?, no_data, scale * unit, offset * unit);
     let size = [width as usize, height as usize];
@@ -79,7 +89,11 @@ pub fn read_tiff(mut reader: impl Read + Seek) -> io::Result<Elevation> {
     if westward != northward {
         heights.rows_mut().for_each(<[f32]>::reverse);
     }
-    Ok(Elevation { heights, spacing: placement.spacing(size[1])? })
+    Ok(Elevation {
+        heights,
+        spacing: placement.spacing(size[1])?,
+        terms: Some(Terms { placement, unit, unit_name }),
+    })
 }
 
 fn unreadable(error: TiffError) -> io::Error {
@@ -153,10 +167,31 @@ pub fn write_tiff(
     region: Region,
 ) -> io::Result<()> {
     assert_eq!(heights.size(), region.size(), "the grid must be the region's size");
-    let written = if region.size().iter().product::<usize>() <= MAX_PLAIN_SAMPLES {
-        TiffEncoder::new(writer).and_then(|encoder| encode(encoder, heights, region))
+    write_in(writer, heights, region, None)
+}
+
+impl Elevation {
+    /// Writes the heights as float32, in the unit, the order and the place on Earth of the TIFF that
+    /// they came from. If it had no place, or was no TIFF, they are put at `region`.
+    ///
+    /// # Errors
+    ///
+    /// If writing fails.
+    pub fn write_tiff(&self, writer: impl Write + Seek, region: Region) -> io::Result<()> {
+        write_in(writer, self.heights(), region, self.terms.as_ref())
+    }
+}
+
+fn write_in(
+    writer: impl Write + Seek,
+    heights: GridRef<'_>,
+    region: Region,
+    terms: Option<&Terms>,
+) -> io::Result<()> {
+    let written = if heights.size().iter().product::<usize>() <= MAX_PLAIN_SAMPLES {
+        TiffEncoder::new(writer).and_then(|encoder| encode(encoder, heights, region, terms))
     } else {
-        TiffEncoder::new_big(writer).and_then(|encoder| encode(encoder, heights, region))
+        TiffEncoder::new_big(writer).and_then(|encoder| encode(encoder, heights, region, terms))
     };
     written.map_err(|error| match error {
         TiffError::IoError(error) => error,
@@ -168,11 +203,34 @@ fn encode<K: TiffKind>(
     mut encoder: TiffEncoder<impl Write + Seek, K>,
     heights: GridRef<'_>,
     region: Region,
+    terms: Option<&Terms>,
 ) -> TiffResult<()> {
-    let [width, height] = region.size().map(|side| side as u32);
-    let mut image = encoder.new_image::<Gray32Float>(width, height)?;
-    geo_keys::write(image.encoder(), region)?;
+    let [width, height] = heights.size();
+    let mut image = encoder.new_image::<Gray32Float>(width as u32, height as u32)?;
+    let placement = terms.map(|terms| &terms.placement).filter(|placement| placement.is_given());
+    match placement {
+        Some(placement) => placement.write(image.encoder())?,
+        None => geo_keys::write(image.encoder(), region)?,
+    }
+    if let Some(name) =
+        terms.and_then(|terms| terms.unit_name.as_deref()).filter(|name| name.is_ascii())
+    {
+        let xml = format!(
+            r#"<GDALMetadata><Item name="UNITTYPE" sample="0" role="unittype">{name}</Item></GDALMetadata>"#
+        );
+        image.encoder().write_tag(Tag::Unknown(GDAL_METADATA), &*xml)?;
+    }
     image.rows_per_strip(1)?;
-    heights.rows().try_for_each(|row| image.write_strip(row))?;
+    let ([westward, northward], unit) =
+        (placement.map_or([false; 2], Placement::reversed), terms.map_or(1.0, |terms| terms.unit));
+    for z in 0..height {
+        let row = heights.row(if northward { height - 1 - z } else { z });
+        let mut row: Vec<f32> =
+            row.iter().map(|&metres| (f64::from(metres) / unit) as f32).collect();
+        if westward {
+            row.reverse();
+        }
+        image.write_strip(&row)?;
+    }
     image.finish()
 }

@@ -1,7 +1,7 @@
 //! Builds a world from a recipe and its inputs.
 
 use crate::compile::{Supplied, check_time, compile};
-use crate::heightfield::Heightmap;
+use crate::heightfield::{Context, Heightmap};
 use crate::noise::NoiseFn;
 use crate::recipe::unknown;
 use crate::{Error, Recipe, World};
@@ -72,14 +72,23 @@ impl<'a> WorldBuilder<'a> {
     ///
     /// # Errors
     ///
-    /// If an input is missing or is not one of the recipe's, or the time is beyond ±1e12.
+    /// If an input is missing or is not one of the recipe's, the time is beyond ±1e12, or an agent fails.
     pub fn build(self) -> Result<World, Error> {
-        let (Recipe { spec, draft }, wanted) = (self.recipe, self.recipe.inputs());
+        self.build_with(&mut Context::new())
+    }
+
+    /// Builds the world, and reports the progress of a bounded map's agents.
+    ///
+    /// # Errors
+    ///
+    /// As for [`WorldBuilder::build`], or if the work is cancelled.
+    pub fn build_with(self, cx: &mut Context<'_>) -> Result<World, Error> {
+        let (Recipe { spec, draft, .. }, wanted) = (self.recipe, self.recipe.inputs());
         if let Some(stray) = self.inputs.keys().find(|name| !wanted.contains(&name.as_str())) {
             return Err(unknown("input", stray, wanted));
         }
         let time = check_time(self.time)?;
-        let compiled = compile(spec, time, &|name| self.inputs.get(name).cloned())
+        let compiled = compile(spec, time, &|name| self.inputs.get(name).cloned(), Some(cx))
             .map_err(|error| draft.locate(error))?;
         Ok(World { parts: Arc::new(compiled), footprint: 0.0 })
     }

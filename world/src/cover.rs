@@ -2,6 +2,7 @@
 
 use crate::biome::{Classifier, Conditions, Factor, Lakes, Palette};
 use crate::heightfield::{Context, GridMut, GridRef, Region, slope};
+use crate::recipe::Output;
 use crate::samples::{Field, Places, Samples};
 use crate::weather::{Latitudes, Weather};
 use crate::{Error, Maps};
@@ -9,6 +10,14 @@ use alloc::boxed::Box;
 use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
+
+/// The factors that are outputs.
+pub(crate) const TRACES: [(Factor, Output); 4] = [
+    (Factor::Flow, Output::Flow),
+    (Factor::Wear, Output::Wear),
+    (Factor::Deposit, Output::Deposit),
+    (Factor::Water, Output::Water),
+];
 
 /// One of a world's biomes.
 #[derive(Clone, Debug, PartialEq)]
@@ -31,6 +40,8 @@ impl Biome {
 
 pub(crate) struct Cover {
     pub(crate) weather: Weather,
+    /// The depth of rivers and lakes.
+    pub(crate) water: Option<Field>,
     pub(crate) biomes: Vec<Biome>,
     pub(crate) source: Source,
 }
@@ -50,6 +61,8 @@ pub(crate) struct Classified {
     pub(crate) noise: Field,
     /// What picks the colours, unless that is `noise`.
     pub(crate) mottle: Option<Field>,
+    /// Those of `TRACES` that the rules use.
+    pub(crate) traces: Vec<(Factor, Field)>,
 }
 
 /// What a survey is for.
@@ -120,6 +133,12 @@ impl Cover {
             maps.precipitation.resize(len, 0.0);
         }
 
+        maps.water.clear();
+        match self.water.as_ref().filter(|_| wanted == Wanted::Everything) {
+            Some(depth) => samples.fill(depth, &mut maps.water)?,
+            None => maps.water.resize(len, 0.0),
+        }
+
         maps.weights.resize(len * self.biomes.len(), 0.0);
         maps.colours.resize(if wanted == Wanted::Everything { len } else { 0 }, [0.0; 3]);
         match (&self.source, samples.places) {
@@ -141,6 +160,7 @@ impl Cover {
 struct Scratch {
     heights: Vec<f32>,
     noise: Vec<f32>,
+    traces: [Vec<f32>; TRACES.len()],
 }
 
 impl Classified {
@@ -148,14 +168,19 @@ impl Classified {
         &self,
         samples: Samples<'_>,
         maps: &mut Maps,
-        Scratch { heights, noise }: &mut Scratch,
+        Scratch { heights, noise, traces }: &mut Scratch,
     ) -> Result<(), Error> {
         let heights = match &self.height {
             Some(layer) => samples.fill(layer, heights).map(|()| &*heights)?,
             None => &maps.heights,
         };
         samples.fill(&self.noise, noise)?;
-        let conditions = Conditions::new()
+        let mut conditions = Conditions::new();
+        for ((factor, field), values) in self.traces.iter().zip(traces) {
+            samples.fill(field, values)?;
+            conditions = conditions.with(*factor, values);
+        }
+        let conditions = conditions
             .with(Factor::Height, heights)
             .with(Factor::Moisture, &maps.moisture)
             .with(Factor::Slope, &maps.slopes)

@@ -20,7 +20,7 @@
 //! [`World::chunk`] gives a game biomes, colours, a mesh and plants as well. A world is also a
 //! quadtree, on a plane or a planet, whose nodes [`World::patch`] builds.
 //!
-//! The other crates are re-exported as [`noise`], [`heightfield`], [`biome`], [`lod`], [`mesh`] and [`scatter`], and
+//! The other crates are re-exported as [`noise`], [`heightfield`], [`biome`], [`erosion`], [`mesa`], [`lod`], [`mesh`] and [`scatter`], and
 //! each is useful alone.
 //!
 //! # Features
@@ -30,7 +30,7 @@
 //! | `std` (default) | Picks the widest vector instructions at run time |
 //! | `toml` (default) | Recipes as TOML text, and the presets |
 //! | `serde` | Recipes and worlds, from any self-describing format; implied by `toml` |
-//! | `rayon` | Spreads large regions over all cores |
+//! | `rayon` | Spreads large regions and agents over all cores |
 //!
 //! No feature changes a value.
 
@@ -38,6 +38,8 @@
 #![forbid(unsafe_code)]
 
 extern crate alloc;
+#[cfg(feature = "std")]
+extern crate std;
 
 #[cfg(feature = "serde")]
 mod builder;
@@ -51,6 +53,8 @@ mod cover;
 mod globe;
 #[cfg(feature = "serde")]
 mod kind;
+#[cfg(feature = "serde")]
+mod landforms;
 #[cfg(feature = "serde")]
 mod maps;
 #[cfg(feature = "serde")]
@@ -73,7 +77,9 @@ mod weather;
 mod world;
 
 pub use cuesta_biome as biome;
+pub use cuesta_erosion as erosion;
 pub use cuesta_heightfield as heightfield;
+pub use cuesta_mesa as mesa;
 pub use cuesta_mesh as mesh;
 pub use cuesta_noise_core as noise;
 pub use cuesta_noise_core::{Error, ErrorKind, Seed};

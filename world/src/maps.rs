@@ -12,6 +12,7 @@ pub struct Maps {
     pub(crate) moisture: Vec<f32>,
     pub(crate) temperatures: Vec<f32>,
     pub(crate) precipitation: Vec<f32>,
+    pub(crate) water: Vec<f32>,
     pub(crate) weights: Vec<f32>,
     pub(crate) colours: Vec<[f32; 3]>,
 }
@@ -45,6 +46,11 @@ impl Maps {
     /// Millimetres a year.
     pub fn precipitation(&self) -> &[f32] {
         &self.precipitation
+    }
+
+    /// The depth of a river or lake, in metres. It is 0 on dry ground and under the sea.
+    pub fn water(&self) -> &[f32] {
+        &self.water
     }
 
     /// A map for each of the [world's biomes](crate::World::biomes). At each sample they sum to 1.

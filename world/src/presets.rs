@@ -24,10 +24,13 @@ macro_rules! presets {
 }
 
 const PRESETS: &[Preset] = presets! {
+    "island": "An eroded island, with rivers that reach the sea, lakes and forests",
     "highlands": "Endless mountain ranges, moors and lochs, from noise alone",
     "forest": "Endless biomes, from desert to snow, with oaks, palms, poplars and firs",
     "meadow": "Rolling pasture with grass, flowers, bushes and trees, chosen by weight",
     "lakes": "Blue-green mountains, stony lowlands, algae and moving water",
+    "mesas": "Endless desert with mesas, buttes and spires in banded rock",
+    "mesagen": "Three mesas on a bounded map, heaped up and weathered by agents",
     "asteroid": "A small, lumpy body with craters and boulders",
     "planet": "A world the size of Earth, with continents, ranges, climates and ice",
 };

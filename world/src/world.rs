@@ -1,7 +1,8 @@
 //! A recipe, built and ready to be asked about any place.
 
-use crate::compile::Compiled;
+use crate::compile::{Compiled, Shared};
 use crate::cover::Wanted;
+use crate::erosion::Waters;
 use crate::heightfield::{Context, GridMut, GridRef, Region, measure};
 use crate::noise::vector::Vector;
 use crate::noise::{Batch, Interval, NoiseFn};
@@ -22,7 +23,7 @@ const BAND: usize = 64;
 /// threads of its own.
 const SMALL: usize = 1 << 17;
 
-/// An endless terrain, or a planet. It never changes, is cheap to clone, and can be shared between threads.
+/// An endless terrain, a bounded map or a planet. It never changes, is cheap to clone, and can be shared between threads.
 ///
 /// See the [crate's example](crate), and [`WorldBuilder`] for a recipe that takes inputs.
 #[derive(Clone)]
@@ -32,7 +33,7 @@ pub struct World {
 }
 
 impl World {
-    /// The world of a recipe that takes no inputs.
+    /// The world of a recipe that takes no inputs. A bounded map's agents run now, which may take seconds.
     ///
     /// # Errors
     ///
@@ -52,6 +53,11 @@ impl World {
     #[must_use]
     pub fn with_footprint(&self, footprint: f64) -> Self {
         Self { footprint, ..self.clone() }
+    }
+
+    /// The footprint that it is seen with.
+    pub fn footprint(&self) -> f64 {
+        self.footprint
     }
 
     /// The height at `[x, z]`, in metres.
@@ -90,23 +96,7 @@ impl World {
         out: GridMut<'_>,
         cx: &mut Context<'_>,
     ) -> Result<(), Error> {
-        let [width, height] = region.size();
-        assert_eq!(out.size(), region.size(), "the grid must be the region's size");
-        let (cx, done) = (&*cx, AtomicUsize::new(0));
-        let fill = |(index, mut band): (usize, GridMut<'_>)| {
-            let part = region.window([0, index * BAND], band.size())?;
-            part.fill(&self.parts.height.flat, self.footprint, band.view_mut());
-            check_finite(part, &band)?;
-            let rows = band.size()[1];
-            cx.report((done.fetch_add(rows, Ordering::Relaxed) + rows) as f32 / height as f32)
-        };
-        if width * height <= SMALL {
-            return fill((0, out));
-        }
-        let bands = out.bands(BAND).enumerate();
-        #[cfg(feature = "rayon")]
-        let bands = bands.collect::<Vec<_>>().into_par_iter();
-        { bands }.try_for_each(fill)
+        fill_heights(&self.parts.height.flat, self.footprint, region, out, cx)
     }
 
     /// The heights of `region` and a margin of one sample, kept in `room`.
@@ -231,6 +221,11 @@ impl World {
         }
     }
 
+    /// The rivers and lakes that the recipe's last `erode` agent found, if it has one.
+    pub fn waters(&self) -> Option<&Waters> {
+        self.parts.waters.as_ref()
+    }
+
     /// The biomes, in the order that the recipe's rows and rules first name them.
     pub fn biomes(&self) -> &[Biome] {
         &self.parts.cover.biomes
@@ -244,6 +239,15 @@ impl World {
     /// One of the recipe's named layers, to use as any other noise.
     pub fn layer(&self, name: &str) -> Option<&dyn NoiseFn<2>> {
         self.parts.layers.get(name).map(|field| &*field.flat)
+    }
+
+    /// A layer that the shaping of the ground has left, such as `flow`, `wear`, `deposit`, `water` or `strata`.
+    pub fn output(&self, name: &str) -> Option<&dyn NoiseFn<2>> {
+        self.parts
+            .outputs
+            .iter()
+            .find(|(output, _)| output.name() == name)
+            .map(|(_, layer)| &**layer)
     }
 
     /// The range that the recipe declares. Normalise by it, and pieces made apart agree. Heights are
@@ -262,6 +266,32 @@ impl World {
     pub fn region(&self) -> Region {
         self.parts.region
     }
+}
+
+pub(crate) fn fill_heights(
+    layer: &Shared<2>,
+    footprint: f64,
+    region: Region,
+    out: GridMut<'_>,
+    cx: &mut Context<'_>,
+) -> Result<(), Error> {
+    let [width, height] = region.size();
+    assert_eq!(out.size(), region.size(), "the grid must be the region's size");
+    let (cx, done) = (&*cx, AtomicUsize::new(0));
+    let fill = |(index, mut band): (usize, GridMut<'_>)| {
+        let part = region.window([0, index * BAND], band.size())?;
+        part.fill(layer, footprint, band.view_mut());
+        check_finite(part, &band)?;
+        let rows = band.size()[1];
+        cx.report((done.fetch_add(rows, Ordering::Relaxed) + rows) as f32 / height as f32)
+    };
+    if width * height <= SMALL {
+        return fill((0, out));
+    }
+    let bands = out.bands(BAND).enumerate();
+    #[cfg(feature = "rayon")]
+    let bands = bands.collect::<Vec<_>>().into_par_iter();
+    { bands }.try_for_each(fill)
 }
 
 fn check_finite(region: Region, heights: &GridMut<'_>) -> Result<(), Error> {

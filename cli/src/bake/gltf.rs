@@ -30,20 +30,20 @@ pub(super) fn write(
     staging: &mut Staging,
     cx: &mut Context<'_>,
 ) -> Result<()> {
-    let mesh = mesh(ground, cx).into_diagnostic()?;
-    staging.write(FILE_NAME, |writer| scene(ground, &mesh)?.write(writer))
+    let (mesh, maps) = mesh(ground, cx).into_diagnostic()?;
+    staging.write(FILE_NAME, |writer| scene(ground, &mesh, &maps)?.write(writer))
 }
 
-fn mesh(ground: &Ground<'_>, cx: &mut Context<'_>) -> Result<Mesh, Error> {
+fn mesh(ground: &Ground<'_>, cx: &mut Context<'_>) -> Result<(Mesh, Maps), Error> {
     let (region, mut mesh, mut maps) = (ground.world.region(), Mesh::new(), Maps::new());
     MeshParams::default().build(region, ground.padded, &mut mesh)?;
     cx.report(0.3)?;
     ground.world.maps(region, ground.padded, &mut maps, cx)?;
     mesh.paint(GridRef::new(maps.colours(), region.size())?)?;
-    cx.report(0.6).map(|()| mesh)
+    cx.report(0.6).map(|()| (mesh, maps))
 }
 
-fn scene(ground: &Ground<'_>, mesh: &Mesh) -> io::Result<Scene> {
+fn scene(ground: &Ground<'_>, mesh: &Mesh, maps: &Maps) -> io::Result<Scene> {
     let mut scene = Scene::new(mesh.origin());
     let terrain = Model::new("terrain", mesh.positions()).indices(mesh.indices());
     scene.add(terrain.normals(mesh.normals()).colours(mesh.colours()).uvs(mesh.uvs()))?;
@@ -60,7 +60,34 @@ fn scene(ground: &Ground<'_>, mesh: &Mesh) -> io::Result<Scene> {
         scene.add(water.normals(&[[0.0, 1.0, 0.0]; 4]).colours(&colours).opacity(WATER.1))?;
     }
 
+    add_fresh_water(&mut scene, mesh, maps.water())?;
     add_plants(&mut scene, ground.world, ground.instances).map(|()| scene)
+}
+
+/// The ground's own triangles, wherever one has a wet corner, raised to the water's surface. A dry
+/// corner takes the level of a wet one, so the water runs level into the bank.
+fn add_fresh_water(scene: &mut Scene, mesh: &Mesh, depths: &[f32]) -> io::Result<()> {
+    let level = |index: u32| {
+        (depths[index as usize] > 0.0)
+            .then(|| mesh.positions()[index as usize][1] + depths[index as usize])
+    };
+    let mut positions = Vec::new();
+    for corners in mesh.indices().chunks(3) {
+        if let Some(lowest) =
+            corners.iter().filter_map(|&index| level(index)).min_by(f32::total_cmp)
+        {
+            positions.extend(corners.iter().map(|&index| {
+                let [x, y, z] = mesh.positions()[index as usize];
+                [x, level(index).unwrap_or(if y < lowest { y } else { lowest }), z]
+            }));
+        }
+    }
+    if positions.is_empty() {
+        return Ok(());
+    }
+    let (normals, colours) =
+        (vec![[0.0, 1.0, 0.0]; positions.len()], vec![WATER.0; positions.len()]);
+    scene.add(Model::new("rivers", &positions).normals(&normals).colours(&colours).opacity(WATER.1))
 }
 
 pub(super) fn write_planet(

@@ -5,7 +5,7 @@ use crate::ground::{Band, Derive, Ground, pixel};
 use crate::preview;
 use clap::ValueEnum;
 use cuesta::biome::to_srgb;
-use cuesta::heightfield::{Context, Grid, curvature, normals, slope};
+use cuesta::heightfield::{Context, Grid, Region, curvature, normals, slope};
 use cuesta::{Error, Maps, World};
 use cuesta_formats::{write_png, write_tiff};
 use miette::{IntoDiagnostic, Result};
@@ -41,6 +41,14 @@ pub(crate) enum Map {
     Colour,
     /// vegetation.png: a pixel for each plant, on black
     Vegetation,
+    /// flow.png: black on crests, white beside rivers and lakes
+    Flow,
+    /// wear.tif: float32 metres of rock worn away
+    Wear,
+    /// deposit.tif: float32 metres of sediment
+    Deposit,
+    /// water.tif: float32 metres of river or lake
+    Water,
 }
 
 impl Map {
@@ -57,7 +65,25 @@ impl Map {
             Self::Biome => "biome.png",
             Self::Colour => "colour.png",
             Self::Vegetation => "vegetation.png",
+            Self::Flow => "flow.png",
+            Self::Wear => "wear.tif",
+            Self::Deposit => "deposit.tif",
+            Self::Water => "water.tif",
         }
+    }
+
+    /// The name of the world's output that it shows, if it shows one.
+    pub(super) fn output(self) -> Option<&'static str> {
+        let is_output = matches!(self, Self::Flow | Self::Wear | Self::Deposit | Self::Water);
+        self.file_name().split('.').next().filter(|_| is_output)
+    }
+
+    fn fill(self, world: &World, region: Region) -> Result<Grid, Error> {
+        let mut values = Grid::filled(region.size(), 0.0)?;
+        if let Some(layer) = self.output().and_then(|name| world.output(name)) {
+            region.fill(layer, world.footprint(), values.view_mut());
+        }
+        Ok(values)
     }
 
     pub(super) fn write(
@@ -73,6 +99,19 @@ impl Map {
                 return staging
                     .write(self.file_name(), |writer| write_tiff(writer, heights, region));
             }
+            Self::Wear | Self::Deposit | Self::Water => {
+                let values = self.fill(ground.world, region).into_diagnostic()?;
+                return staging
+                    .write(self.file_name(), |writer| write_tiff(writer, values.view(), region));
+            }
+            Self::Flow => ground.draw(cx, |band| {
+                Ok(self
+                    .fill(ground.world, band.region)?
+                    .rows()
+                    .flatten()
+                    .map(|&flow| pixel([flow; 3]))
+                    .collect())
+            }),
             Self::Preview => preview::draw(ground, cx),
             Self::Normal => draw_derived(ground, cx, normals, |[east, up, south]| {
                 [east, -south, up].map(|part| 0.5 + 0.5 * part)

@@ -7,11 +7,13 @@ mod maps;
 mod plan;
 mod planet;
 mod progress;
+mod rivers;
 mod staging;
 
 pub(crate) use manifest::Manifest;
 pub(crate) use maps::Map;
 pub(crate) use plan::Target;
+pub(crate) use progress::Progress;
 pub(crate) use staging::Staging;
 
 use crate::args::{BakeArgs, Camera};
@@ -24,7 +26,6 @@ use cuesta::noise::Interval;
 use miette::{IntoDiagnostic, Result, bail};
 use plan::Plan;
 use planet::Planet;
-use progress::Progress;
 use std::fmt::Write;
 
 /// A bake holds its whole map in memory: about 3 GB at this size.
@@ -35,7 +36,10 @@ const MAX_LENGTH: usize = 1 << 20;
 pub(crate) fn run(args: &BakeArgs) -> Result<String> {
     let source = Source::open(&args.source.recipe)?;
     let recipe = source.recipe(&args.overrides())?;
-    let world = inputs::world(&source, &recipe, &args.source.inputs)?;
+    recipe.region().map(check_size).transpose()?;
+    let progress = Progress::new();
+    let world =
+        progress.step("agents", |cx| inputs::world(&source, &recipe, &args.source.inputs, cx))?;
     let region = check_size(world.region())?;
     let fade = args.fade || source.manifest.is_some_and(|manifest| manifest.fade);
     let [east, south] = region.spacing();
@@ -51,13 +55,8 @@ pub(crate) fn run(args: &BakeArgs) -> Result<String> {
     let files = plan.files();
     check_inputs_survive(args, &files)?;
 
-    let progress = Progress::new();
     let mut staging = Staging::new(&args.out)?;
-    let threads = rayon::ThreadPoolBuilder::new().num_threads(args.threads.unwrap_or(0).into());
-    let (measured, outside) = threads
-        .build()
-        .into_diagnostic()?
-        .install(|| write_files(&world, &plan, &progress, &mut staging))?;
+    let (measured, outside) = write_files(&world, &plan, &progress, &mut staging)?;
     let manifest = Manifest::new(&recipe, &world, measured, fade, &args.source.inputs, &files);
     staging.write(manifest::FILE_NAME, |writer| manifest.write(writer))?;
     progress.finish()?;
@@ -99,6 +98,9 @@ fn write_files(
             staging
                 .write(instances::FILE_NAME, |writer| instances::write(world, &instances, writer))
         })?;
+    }
+    if let Some(waters) = world.waters() {
+        staging.write(rivers::FILE_NAME, |writer| rivers::write(waters, writer))?;
     }
     let ground =
         Ground { world, padded: heights.view(), instances: &instances, camera: plan.camera };

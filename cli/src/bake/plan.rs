@@ -1,6 +1,6 @@
 //! What a bake is to write.
 
-use super::{Map, gltf, instances};
+use super::{Map, gltf, instances, rivers};
 use crate::args::{BakeArgs, Camera};
 use clap::ValueEnum;
 use cuesta::World;
@@ -17,6 +17,7 @@ pub(crate) enum Target {
 pub(super) struct Plan {
     pub(super) maps: Vec<Map>,
     pub(super) plants: bool,
+    rivers: bool,
     pub(super) target: Option<Target>,
     /// A planet has one.
     pub(super) camera: Option<Camera>,
@@ -28,6 +29,13 @@ impl Plan {
         let mut maps = args.maps.clone();
         maps.sort();
         maps.dedup();
+        if let Some(name) =
+            maps.iter().filter_map(|map| map.output()).find(|name| world.output(name).is_none())
+        {
+            bail!(
+                "--maps asks for {name}, but nothing in this recipe makes it; an `erode` agent would"
+            );
+        }
         let plants = !args.no_plants && !world.kinds().is_empty();
         if let Some(radius) = world.radius() {
             // A whole planet has too many plants, so only those near a camera are placed.
@@ -38,6 +46,7 @@ impl Plan {
             return Ok(Self {
                 maps,
                 plants,
+                rivers: false,
                 target: args.target,
                 camera: Some(args.camera.unwrap_or(orbit)),
             });
@@ -54,12 +63,19 @@ impl Plan {
         if args.target == Some(Target::Gltf) {
             gltf::check_size(world.region())?;
         }
-        Ok(Self { maps, plants, target: args.target, camera: None })
+        Ok(Self {
+            maps,
+            plants,
+            rivers: world.waters().is_some(),
+            target: args.target,
+            camera: None,
+        })
     }
 
     pub(super) fn files(&self) -> Vec<&'static str> {
         let others = [
             self.plants.then_some(instances::FILE_NAME),
+            self.rivers.then_some(rivers::FILE_NAME),
             self.target.map(|Target::Gltf| gltf::FILE_NAME),
         ];
         self.maps.iter().map(|map| map.file_name()).chain(others.into_iter().flatten()).collect()

@@ -16,14 +16,14 @@ const INTERRUPTED_STATUS: i32 = 130;
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 /// A bar on standard error, if that is a terminal.
-pub(super) struct Progress {
+pub(crate) struct Progress {
     bar: ProgressBar,
     started: Instant,
     shown: Once,
 }
 
 impl Progress {
-    pub(super) fn new() -> Self {
+    pub(crate) fn new() -> Self {
         // The first Ctrl-C lets the bake tidy up. If this fails, it just ends the process.
         let _ = ctrlc::set_handler(|| {
             if INTERRUPTED.swap(true, Ordering::Relaxed) {
@@ -40,11 +40,11 @@ impl Progress {
     }
 
     /// Runs one named step, whose reports fill the bar.
-    pub(super) fn step(
+    pub(crate) fn step<T>(
         &self,
         name: &'static str,
-        work: impl FnOnce(&mut Context<'_>) -> Result<()>,
-    ) -> Result<()> {
+        work: impl FnOnce(&mut Context<'_>) -> Result<T>,
+    ) -> Result<T> {
         self.bar.set_position(0);
         self.bar.set_message(name);
         let show = |done: f32| {
@@ -59,7 +59,7 @@ impl Progress {
     }
 
     /// Clears the bar. This is the last chance to cancel.
-    pub(super) fn finish(self) -> Result<()> {
+    pub(crate) fn finish(self) -> Result<()> {
         Context::new().with_cancel(&INTERRUPTED).report(1.0).into_diagnostic()
     }
 }

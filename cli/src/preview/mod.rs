@@ -20,6 +20,10 @@ const LEVEL_SUNLIGHT: f32 = 0.72;
 /// The sun stands lower over gentler ground, so that any relief shows. These bound its slope.
 /// Among plants it stands at its highest, or their shadows would hide the ground.
 const SUN_SLOPES: [f32; 2] = [0.06, 0.7];
+/// Fresh water this many metres deep hides half of its bed.
+const SHALLOWS: f32 = 0.15;
+/// It looks this many times as deep as it is, or no river would be blue.
+const RIVER_TINT: f32 = 5.0;
 /// Plants are drawn with this many points along the side of a pixel.
 const SPLIT: usize = 2;
 
@@ -89,6 +93,7 @@ impl Painter<'_> {
                 normal,
                 light,
             );
+            let ground = self.watered(ground, maps.water()[sample], light);
             let corner = (sample / width * SPLIT * width + sample % width) * SPLIT;
             let points = (0..SPLIT * SPLIT)
                 .map(|point| corner + point / SPLIT * SPLIT * width + point % SPLIT);
@@ -122,23 +127,32 @@ impl Painter<'_> {
     }
 
     /// The colour of the `ground`, or of any water over it.
-    fn flooded(
-        &self,
-        ground: Colour,
-        height: f32,
-        normal: [f32; 3],
-        (sun, sky): (f32, f32),
-    ) -> Colour {
+    fn flooded(&self, ground: Colour, height: f32, normal: [f32; 3], light: (f32, f32)) -> Colour {
         let Some(depth) = self.world.sea_level().map(|level| level - height) else { return ground };
-        let range = self.world.height_range();
-        let water = palette::water(depth.abs() / (range.max() - range.min()));
-        let water = self.lit(water, [0.0, 1.0, 0.0], (0.45 + 0.55 * sun, 0.5 + 0.5 * sky));
         // The shore crosses some pixels, and each gets its share of water.
         let steepness = (normal[0] * normal[0] + normal[2] * normal[2]).sqrt() / normal[1];
         mix(
             ground,
-            water,
+            self.water(depth.abs(), light),
             ramp(depth, 0.0, steepness * self.world.region().spacing()[0] as f32 + 1e-6),
+        )
+    }
+
+    /// The same for a river or lake. A shallow stream covers only part of its pixel.
+    fn watered(&self, ground: Colour, depth: f32, light: (f32, f32)) -> Colour {
+        if depth > 0.0 {
+            mix(ground, self.water(RIVER_TINT * depth, light), depth / (depth + SHALLOWS))
+        } else {
+            ground
+        }
+    }
+
+    fn water(&self, depth: f32, (sun, sky): (f32, f32)) -> Colour {
+        let range = self.world.height_range();
+        self.lit(
+            palette::water(depth / (range.max() - range.min())),
+            [0.0, 1.0, 0.0],
+            (0.45 + 0.55 * sun, 0.5 + 0.5 * sky),
         )
     }
 

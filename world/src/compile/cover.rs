@@ -1,9 +1,10 @@
 //! Builds a recipe's climate and biomes.
 
+use super::space::unwritten;
 use super::{AnyLayers, Compiler, usual_biomes};
 use crate::biome::{ClassifierParams, Factor, LakeZone, Lakes, Palette, Rule, Whittaker};
-use crate::cover::{Classified, Cover, Source};
-use crate::recipe::{BiomeSpec, Factors, Rows, Spec, unknown};
+use crate::cover::{Classified, Cover, Source, TRACES};
+use crate::recipe::{BiomeSpec, Factors, Output, Rows, Spec, unknown};
 use crate::weather::{Latitudes, Weather};
 use crate::{Biome, Error, ErrorKind};
 use alloc::format;
@@ -56,7 +57,7 @@ impl<'a> Compiler<'a> {
         };
         let biomes =
             names.into_iter().zip(colours).map(|(name, colour)| Biome { name, colour }).collect();
-        Ok(Cover { weather, biomes, source })
+        Ok(Cover { weather, water: self.output(Output::Water), biomes, source })
     }
 
     fn biomes(&mut self, spec: &'a BiomeSpec) -> Result<(Vec<String>, Source), Error> {
@@ -72,12 +73,22 @@ impl<'a> Compiler<'a> {
             .heights(lowest, highest)
             .build()
             .map_err(|error| error.within("biomes"))?;
+        let traces = TRACES.into_iter().filter(|&(factor, _)| classifier.uses(factor)).map(
+            |(factor, output)| {
+                self.output(output)
+                    .map(|field| (factor, field))
+                    .ok_or_else(|| unwritten("biomes.rules", output))
+            },
+        );
+        let traces = traces.collect::<Result<_, _>>()?;
         let gradient =
             |name| spec.colours[name].iter().map(|colour| colour.linear()).collect::<Vec<_>>();
         let palette = Palette::new(names.iter().map(gradient))?;
         Ok((
             names,
-            Source::Classified(Classified { classifier, palette, height, noise, mottle }.into()),
+            Source::Classified(
+                Classified { classifier, palette, height, noise, mottle, traces }.into(),
+            ),
         ))
     }
 }

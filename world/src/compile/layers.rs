@@ -75,7 +75,7 @@ impl<'a, S: Space<D>, const D: usize> Layers<'a, S, D> {
         // A program's own noise may have no bounds. Its values are checked as they are made.
         if inputs.iter().all(is_bounded)
             && !is_bounded(&noise)
-            && !matches!(layer.kind, Kind::Input { .. })
+            && !matches!(layer.kind, Kind::Input { .. } | Kind::Output { .. })
         {
             let allowed = format_args!("values within {MAX_VALUE:e} of zero");
             return Err(Error::new(ErrorKind::Limit, path, "able to overflow", allowed));
@@ -128,7 +128,7 @@ impl<'a, S: Space<D>, const D: usize> Layers<'a, S, D> {
                 });
                 share(Response::new(input(0), input(1), built.collect::<Result<Vec<_>, Error>>()?)?)
             }
-            Kind::Lakes => self.space.lakes()?,
+            Kind::Lakes | Kind::Mesas | Kind::Output { .. } => self.space.landscape(kind)?,
             Kind::Latitude => self.space.latitude(),
             Kind::Distance { centre } => self.space.distance(centre),
             Kind::Fractal { params, .. } => {

@@ -1,6 +1,7 @@
 //! Turns a recipe's settings into the parts of a world.
 
 mod cover;
+mod landforms;
 mod layers;
 mod plants;
 mod source;
@@ -10,16 +11,19 @@ mod usual_biomes;
 use crate::Error;
 use crate::biome::Lakes;
 use crate::cover::Cover;
+use crate::erosion::Waters;
 use crate::globe::Globe;
-use crate::heightfield::Region;
+use crate::heightfield::{Context, Region};
 use crate::lod::{RegularTree, Shape, TreeParams};
+use crate::noise::vector::max;
 use crate::noise::{Interval, NoiseFn};
 use crate::plants::Plants;
-use crate::recipe::{Input, Spec};
+use crate::recipe::{Input, Output, Spec};
 use crate::samples::Field;
 use alloc::collections::BTreeMap;
 use alloc::string::String;
 use alloc::sync::Arc;
+use landforms::Landforms;
 use layers::Layers;
 use space::Plane;
 
@@ -36,8 +40,10 @@ pub(crate) enum Supplied {
 pub(crate) struct Compiled {
     pub(crate) height: Field,
     pub(crate) layers: BTreeMap<String, Field>,
+    pub(crate) outputs: BTreeMap<Output, Shared<2>>,
     pub(crate) cover: Cover,
     pub(crate) plants: Plants,
+    pub(crate) waters: Option<Waters>,
     pub(crate) globe: Option<Globe>,
     pub(crate) tree: RegularTree,
     pub(crate) region: Region,
@@ -49,40 +55,41 @@ pub(crate) fn check_time(seconds: f64) -> Result<f64, Error> {
     Error::check("time", seconds, -1e12..=1e12)
 }
 
+/// With no `cx`, agents are checked but not run.
 pub(crate) fn compile(
     spec: &Spec,
     time: f64,
     supplied: &dyn Fn(&str) -> Option<Supplied>,
+    cx: Option<&mut Context<'_>>,
 ) -> Result<Compiled, Error> {
     let (globe, lakes) =
         (spec.planet.map(|planet| Globe { radius: planet.radius }), cover::lakes(spec)?);
     let range = Interval::new(spec.terrain.range[0], spec.terrain.range[1]);
     let tree = tree(spec, globe, range)?;
     let layers = match globe {
-        None => AnyLayers::Flat(Layers::new(
-            Plane::new(&spec.climate, lakes.clone()),
-            spec,
-            time,
-            supplied,
-        )),
+        None => {
+            AnyLayers::Flat(Layers::new(Plane::new(spec, lakes.clone())?, spec, time, supplied))
+        }
         Some(globe) => AnyLayers::Round(Layers::new(globe, spec, time, supplied)),
     };
     let mut compiler = Compiler { spec, time, globe, lakes, layers };
 
-    let height = compiler.root(&spec.terrain.height, "terrain.height")?;
+    let Landforms { ground: height, waters, region } = compiler.landforms(cx)?;
     let layers = spec.layers.keys().map(|name| Ok((name.clone(), compiler.named(name)?)));
     let layers = layers.collect::<Result<_, Error>>()?;
     let cover = compiler.cover()?;
     let plants = compiler.plants(&cover.biomes)?;
-    let region = match &compiler.layers {
-        AnyLayers::Flat(layers) => spec.region.resolve(layers.space.first_heightmap)?,
-        AnyLayers::Round(layers) => spec.region.resolve_globe(layers.space.radius)?,
+    let outputs = match compiler.layers {
+        AnyLayers::Flat(layers) => layers.space.outputs,
+        AnyLayers::Round(_) => BTreeMap::new(),
     };
     Ok(Compiled {
+        outputs,
         height,
         layers,
         cover,
         plants,
+        waters,
         globe,
         tree,
         region,
@@ -92,9 +99,11 @@ pub(crate) fn compile(
 }
 
 /// Finds every fault that does not depend on the inputs, by standing level ground in for each.
-pub(crate) fn rehearse(spec: &Spec) -> Result<(), Error> {
+/// It gives the region that they would have.
+pub(crate) fn rehearse(spec: &Spec) -> Result<Region, Error> {
     let level = Supplied::Heightmap([0.0].into(), Region::new([0, 0], [1, 1], 1.0)?);
-    compile(spec, check_time(spec.time)?, &|_| Some(level.clone())).map(drop)
+    compile(spec, check_time(spec.time)?, &|_| Some(level.clone()), None)
+        .map(|compiled| compiled.region)
 }
 
 fn tree(spec: &Spec, globe: Option<Globe>, range: Interval) -> Result<RegularTree, Error> {
@@ -104,7 +113,11 @@ fn tree(spec: &Spec, globe: Option<Globe>, range: Interval) -> Result<RegularTre
             return Err(Error::invalid("terrain.range", range.min(), allowed));
         }
         Some(Globe { radius }) => Shape::Planet { radius },
-        None => Shape::Endless { range: spec.lod.range },
+        None => {
+            spec.map.extent.map_or(Shape::Endless { range: spec.lod.range }, |[east, south]| {
+                Shape::Square { size: max(east, south) }
+            })
+        }
     };
     let params = TreeParams::default()
         .cells(spec.lod.cells)
@@ -141,6 +154,16 @@ impl<'a> Compiler<'a> {
                 Field::on_globe(layers.space, layers.input(input, path, self.spec.seed)?)
             }
         })
+    }
+
+    /// A layer that the shaping of the ground has left.
+    fn output(&self, output: Output) -> Option<Field> {
+        match &self.layers {
+            AnyLayers::Flat(layers) => {
+                layers.space.outputs.get(&output).cloned().map(Field::on_plane)
+            }
+            AnyLayers::Round(_) => None,
+        }
     }
 
     fn named(&mut self, name: &'a str) -> Result<Field, Error> {

@@ -2,10 +2,10 @@
 
 use super::Compiler;
 use crate::globe::Globe;
-use crate::noise::constant;
 use crate::noise::vector::{max, min};
+use crate::noise::{NoiseFn, constant};
 use crate::plants::{FlatSites, Group, Plants, RoundSites, Sites};
-use crate::recipe::{ClassSpec, ExclusionSpec, GroupSpec, Pattern, unknown};
+use crate::recipe::{ClassSpec, ExclusionSpec, GroupSpec, Output, Pattern, unknown};
 use crate::scatter::{
     Class, Exclusion, JitteredGrid, Mixture, Placement, PlacementParams, Poisson, PoissonParams,
     SpherePoisson,
@@ -18,6 +18,9 @@ use alloc::vec::Vec;
 
 /// The widest border, in samples of the scatter's lattice, that has to be surveyed round an area.
 const MAX_BORDER: f64 = 512.0;
+
+/// Further from zero than any height that a class can name.
+const OUT_OF_REACH: f32 = 1e20;
 
 /// A group on its way to getting its sites.
 struct Named<'a> {
@@ -178,9 +181,17 @@ impl<'a> Compiler<'a> {
                     .map_err(|error| error.within(&format!("{path}.classes.{index}")))?,
             );
         }
-        if let Some(level) = sea_level {
-            params = params.water(constant(level));
-        }
+        let sea = constant(sea_level.unwrap_or(-OUT_OF_REACH));
+        params = match self.output(Output::Water) {
+            // The lattice's ground is too rough to hold against a shallow stream, so nothing stands in one.
+            Some(depth) => params.water(sea.select(
+                constant(OUT_OF_REACH),
+                depth.flat,
+                f32::MIN_POSITIVE,
+                0.0,
+            )?),
+            None => params.water(sea),
+        };
         if let Some(chooser) = &group.chooser {
             params = params.chooser(self.root(chooser, &format!("{path}.chooser"))?.flat);
         }

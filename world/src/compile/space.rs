@@ -4,11 +4,13 @@ use super::{Shared, Supplied, share, source};
 use crate::biome::Lakes;
 use crate::globe::Globe;
 use crate::heightfield::{Edge, Filter, Heightmap, Region, Strided};
+use crate::mesa::Country;
 use crate::noise::vector::{length, minus, times};
 use crate::noise::{NoiseFn, from_fn, latitude_longitude};
-use crate::recipe::{ClimateSpec, Noise};
+use crate::recipe::{Kind, Noise, Output, Spec};
 use crate::weather::Latitudes;
-use crate::{Error, Seed};
+use crate::{Error, ErrorKind, Seed};
+use alloc::collections::BTreeMap;
 use alloc::sync::Arc;
 use core::f64::consts::PI;
 
@@ -25,7 +27,8 @@ pub(super) trait Space<const D: usize> {
         edge: Edge,
         spacing: Option<[f64; 2]>,
     ) -> Result<Shared<D>, Error>;
-    fn lakes(&self) -> Result<Shared<D>, Error>;
+    /// The heights of a ready-made landscape, or an output.
+    fn landscape(&self, kind: &Kind) -> Result<Shared<D>, Error>;
     /// Degrees north.
     fn latitude(&self) -> Shared<D>;
     /// Metres from `centre`, in a straight line.
@@ -37,16 +40,24 @@ pub(super) trait Space<const D: usize> {
 pub(super) struct Plane {
     pub(super) latitudes: Latitudes,
     lakes: Option<Arc<Lakes>>,
+    pub(super) mesas: Option<Arc<Country>>,
+    /// Empty until the ground has been shaped.
+    pub(super) outputs: BTreeMap<Output, Shared<2>>,
     pub(super) first_heightmap: Option<Region>,
 }
 
 impl Plane {
-    pub(super) fn new(climate: &ClimateSpec, lakes: Option<Arc<Lakes>>) -> Self {
+    pub(super) fn new(spec: &Spec, lakes: Option<Arc<Lakes>>) -> Result<Self, Error> {
+        let (climate, mesas) = (
+            &spec.climate,
+            spec.mesas.as_ref().map(|params| params.build(spec.seed.named("mesas"))),
+        );
+        let mesas = mesas.transpose().map_err(|error| error.within("mesas"))?.map(Arc::new);
         let latitudes = Latitudes::Plane {
             at_zero: climate.latitude,
             metres_per_degree: climate.metres_per_degree,
         };
-        Self { latitudes, lakes, first_heightmap: None }
+        Ok(Self { latitudes, lakes, mesas, outputs: BTreeMap::new(), first_heightmap: None })
     }
 }
 
@@ -85,11 +96,30 @@ impl Space<2> for Plane {
         }
     }
 
-    fn lakes(&self) -> Result<Shared<2>, Error> {
-        let lakes = self.lakes.clone();
-        Ok(lakes.ok_or_else(|| {
-            Error::invalid("kind", "lakes", "a [lakes] table in the recipe too, even an empty one")
-        })?)
+    fn landscape(&self, kind: &Kind) -> Result<Shared<2>, Error> {
+        let lacking = |table: &str| {
+            Error::invalid(
+                "kind",
+                table,
+                format_args!("a [{table}] table in the recipe too, even an empty one"),
+            )
+        };
+        match kind {
+            Kind::Output { .. } if self.outputs.is_empty() => Err(Error::invalid(
+                "kind",
+                "output",
+                "another kind in a layer that shapes the ground, since outputs come after that",
+            )),
+            Kind::Output { name } => {
+                self.outputs.get(name).cloned().ok_or_else(|| unwritten("name", *name))
+            }
+            Kind::Mesas => self
+                .mesas
+                .clone()
+                .map(|country| country as Shared<2>)
+                .ok_or_else(|| lacking("mesas")),
+            _ => self.lakes.clone().map(|lakes| lakes as Shared<2>).ok_or_else(|| lacking("lakes")),
+        }
     }
 
     fn latitude(&self) -> Shared<2> {
@@ -146,8 +176,8 @@ impl Space<3> for Globe {
         }
     }
 
-    fn lakes(&self) -> Result<Shared<3>, Error> {
-        Err(Error::invalid("kind", "lakes", "another kind on a planet"))
+    fn landscape(&self, _: &Kind) -> Result<Shared<3>, Error> {
+        Err(Error::invalid("kind", "for a plane", "another kind on a planet"))
     }
 
     fn latitude(&self) -> Shared<3> {
@@ -162,6 +192,20 @@ impl Space<3> for Globe {
     fn transform([x, z]: [f64; 2], translate: [f64; 2]) -> ([f64; 3], [f64; 3]) {
         ([x, if x == z { x } else { 1.0 }, z], [translate[0], 0.0, translate[1]])
     }
+}
+
+pub(super) fn unwritten(key: &str, output: Output) -> Error {
+    let writers = if output == Output::Strata {
+        "[mesas] or a `landscape` agent"
+    } else {
+        "an agent such as `erode`"
+    };
+    Error::new(
+        ErrorKind::Missing,
+        key,
+        format_args!("`{}`, which nothing here makes", output.name()),
+        writers,
+    )
 }
 
 fn bounded<const D: usize>(

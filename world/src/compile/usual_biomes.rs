@@ -73,8 +73,14 @@ pub(super) fn build(
         codes.map(|code| from_srgb([16, 8, 0].map(|shift| (code >> shift) as u8)))
     };
     let palette = Palette::new(BIOMES[..count].iter().map(|&(_, codes)| colours(codes)))?;
-    let classified =
-        Classified { classifier: params.build()?, palette, height: None, noise, mottle: None };
+    let classified = Classified {
+        classifier: params.build()?,
+        palette,
+        height: None,
+        noise,
+        mottle: None,
+        traces: Vec::new(),
+    };
     Ok((
         BIOMES[..count].iter().map(|&(name, _)| name.into()).collect(),
         Source::Classified(classified.into()),

@@ -18,8 +18,8 @@ const MAX_DEPTH: usize = 32;
 const MAX_NODES: u64 = 10_000;
 /// The same, summed over all layers, which bounds the time to build a world.
 const MAX_TOTAL_NODES: u64 = 200_000;
-/// The octaves and combinators in the lake landscape.
-const LAKE_NODES: u64 = 32;
+/// What a ready-made landscape, or one of its outputs, counts as.
+const LANDSCAPE_NODES: u64 = 32;
 
 #[derive(Clone, Copy, Default)]
 struct Extent {
@@ -94,7 +94,7 @@ impl<'a> Walk<'a> {
         let nodes = match &layer.kind {
             Kind::Noise(noise) => octaves(noise.fractal),
             Kind::Fractal { params, .. } => octaves(*params) * inner.nodes,
-            Kind::Lakes => LAKE_NODES,
+            Kind::Lakes | Kind::Mesas | Kind::Output { .. } => LANDSCAPE_NODES,
             _ => inner.nodes,
         } + 1;
         self.total_nodes += nodes;

@@ -1,5 +1,6 @@
 //! The layers of a recipe: their kinds and keys.
 
+use super::Output;
 use super::leaf::Leaf;
 use super::section::{self, Section, list, pair, plain, point};
 use super::value::Value;
@@ -10,11 +11,12 @@ use alloc::boxed::Box;
 use alloc::string::String;
 use alloc::vec::Vec;
 use alloc::{format, vec};
-use serde::Serialize;
+use serde::de::value::StrDeserializer;
+use serde::{Deserialize, Serialize};
 
 #[rustfmt::skip]
 const KINDS: &[&str] = &[
-    "perlin", "simplex", "value", "worley", "smooth_voronoi", "sine", "constant", "input", "lakes", "latitude", "distance",
+    "perlin", "simplex", "value", "worley", "smooth_voronoi", "sine", "constant", "input", "output", "lakes", "mesas", "latitude", "distance",
     "add", "multiply", "min", "max", "mix", "select",
     "abs", "clamp", "power", "terrace", "curve", "response", "fractal", "warp", "transform",
 ];
@@ -109,6 +111,10 @@ pub(crate) enum Kind {
         interpolation: Interpolation,
     },
     Lakes,
+    Mesas,
+    Output {
+        name: Output,
+    },
     Latitude,
     Distance {
         centre: [f64; 2],
@@ -290,6 +296,15 @@ impl Kind {
                 interpolation: keys.or("interpolation", Interpolation::default())?,
             },
             "lakes" => Self::Lakes,
+            "mesas" => Self::Mesas,
+            "output" => Self::Output {
+                name: match name.and_then(|own| {
+                    Output::deserialize(StrDeserializer::<serde::de::value::Error>::new(own)).ok()
+                }) {
+                    Some(own) => keys.or("name", own)?,
+                    None => keys.required("name", "the output's name, such as \"flow\"", plain)?,
+                },
+            },
             "latitude" => Self::Latitude,
             "distance" => {
                 Self::Distance { centre: keys.optional("centre", point)?.unwrap_or_default() }
@@ -322,6 +337,8 @@ impl Kind {
             Self::Constant { .. }
             | Self::Input { .. }
             | Self::Lakes
+            | Self::Mesas
+            | Self::Output { .. }
             | Self::Latitude
             | Self::Distance { .. }
             | Self::Noise(_) => Vec::new(),

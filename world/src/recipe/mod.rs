@@ -3,6 +3,7 @@
 //! Code that finds a fault only names the key, as a dotted path. [`Draft::locate`] adds the file,
 //! the line and the value as written, in one place.
 
+mod agents;
 mod biomes;
 mod climate;
 mod colour;
@@ -20,14 +21,15 @@ mod suggest;
 mod toml;
 mod value;
 
+pub(crate) use agents::{AgentSpec, Output};
 pub(crate) use biomes::{BiomeSpec, Factors, Rows};
-pub(crate) use climate::ClimateSpec;
 pub use draft::Draft;
 pub(crate) use layer::{Basis, Fields, Input, Kind, Layer, Noise};
 pub(crate) use plants::{ClassSpec, ExclusionSpec, GroupSpec, Pattern};
 pub(crate) use spec::{Spec, Terrain};
 pub(crate) use suggest::unknown;
 
+use crate::heightfield::Region;
 use crate::{Error, Seed};
 use alloc::vec::Vec;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
@@ -59,6 +61,7 @@ pub struct Recipe {
     pub(crate) spec: Spec,
     /// Kept to say where a later error lies.
     pub(crate) draft: Draft,
+    region: Region,
 }
 
 impl Recipe {
@@ -90,6 +93,11 @@ impl Recipe {
         self.spec.seed
     }
 
+    /// What [`World::region`](crate::World::region) will be, unless that may depend on an input.
+    pub fn region(&self) -> Option<Region> {
+        self.inputs().is_empty().then_some(self.region)
+    }
+
     /// The names of the inputs that it needs, sorted.
     pub fn inputs(&self) -> Vec<&str> {
         self.spec.inputs().into_keys().collect()
@@ -101,13 +109,13 @@ impl Recipe {
     }
 
     fn new(draft: Draft) -> Result<Self, Error> {
-        let spec = Spec::read(draft.root()).and_then(|spec| {
+        let checked = Spec::read(draft.root()).and_then(|spec| {
             graph::check(&spec)?;
             // The libraries' constructors hold the allowed ranges, so building is the rest of the check.
-            crate::compile::rehearse(&spec)?;
-            Ok(spec)
+            Ok((crate::compile::rehearse(&spec)?, spec))
         });
-        Ok(Self { spec: spec.map_err(|error| draft.locate(error))?, draft })
+        let (region, spec) = checked.map_err(|error| draft.locate(error))?;
+        Ok(Self { spec, draft, region })
     }
 }
 

@@ -4,6 +4,7 @@ use super::leaf::Leaf;
 use super::section::{Section, pair, plain};
 use crate::Error;
 use crate::heightfield::Region;
+use crate::noise::vector::{max, min};
 use core::f64::consts::PI;
 use serde::Serialize;
 
@@ -42,6 +43,35 @@ impl RegionSpec {
         let origin = self.origin.unwrap_or(size.map(|samples| -i64::from(samples / 2)));
         Region::oblong(origin, size.map(|side| side as usize), self.spacing.unwrap_or(whole))
             .map_err(|error| error.within("region"))
+    }
+
+    /// The region on a bounded map, and the spacing of the map itself. With neither origin nor spacing,
+    /// the size divides the map.
+    pub(crate) fn resolve_bounded(
+        &self,
+        extent: [f64; 2],
+        map_spacing: Option<f64>,
+    ) -> Result<(Region, f64), Error> {
+        let whole = self.origin.is_none() && self.spacing.is_none();
+        let dividing = |size: [u32; 2]| {
+            (0..2).filter(|&a| size[a] > 1).map(|a| extent[a] / f64::from(size[a] - 1)).reduce(min)
+        };
+        let own = map_spacing.unwrap_or(max(extent[0], extent[1]) / (DEFAULT_SIZE - 1) as f64);
+        let spacing = self
+            .spacing
+            .unwrap_or([self.size.filter(|_| whole).and_then(dividing).unwrap_or(own); 2]);
+        let origin = self.origin.unwrap_or_default();
+        let covering = [0, 1]
+            .map(|a| ((extent[a] / spacing[a] + 1e-6 - origin[a] as f64 + 1.0) as usize).max(1));
+        let region = Region::oblong(
+            origin,
+            self.size.map_or(covering, |size| size.map(|side| side as usize)),
+            spacing,
+        );
+        Ok((
+            region.map_err(|error| error.within("region"))?,
+            map_spacing.unwrap_or(if whole { spacing[0] } else { own }),
+        ))
     }
 
     /// The region, with what is left out chosen to reach the far corner of `heightmap`, if there is one.

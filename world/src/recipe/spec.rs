@@ -1,5 +1,6 @@
 //! The top level of a recipe.
 
+use super::agents::{AgentSpec, MapSpec};
 use super::biomes::{BiomeSpec, LakeSpec};
 use super::climate::ClimateSpec;
 use super::layer::{Input, Kind, Layer};
@@ -9,6 +10,7 @@ use super::plants::{GroupSpec, KindSpec, ScatterSpec};
 use super::region::RegionSpec;
 use super::section::{Section, named, plain, within};
 use super::value::Node;
+use crate::mesa::CountryParams;
 use crate::{Error, Seed};
 use alloc::collections::BTreeMap;
 use alloc::string::String;
@@ -35,6 +37,10 @@ pub(crate) struct Spec {
     pub(crate) lod: LodSpec,
     pub(crate) region: RegionSpec,
     pub(crate) layers: BTreeMap<String, Layer>,
+    pub(crate) map: MapSpec,
+    pub(crate) agents: Vec<AgentSpec>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) mesas: Option<CountryParams>,
     pub(crate) climate: ClimateSpec,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) biomes: Option<BiomeSpec>,
@@ -76,6 +82,9 @@ impl Spec {
                 lod: top.optional("lod", LodSpec::read)?.unwrap_or_default(),
                 region: top.optional("region", RegionSpec::read)?.unwrap_or_default(),
                 layers: top.optional("layers", layers)?.unwrap_or_default(),
+                map: top.optional("map", MapSpec::read)?.unwrap_or_default(),
+                agents: top.optional("agents", AgentSpec::read_all)?.unwrap_or_default(),
+                mesas: top.optional("mesas", |table| Section::read(table, |keys| keys.group()))?,
                 climate: top.optional("climate", ClimateSpec::read)?.unwrap_or_default(),
                 biomes: top.optional("biomes", BiomeSpec::read)?,
                 lakes: top.optional("lakes", LakeSpec::read)?,
@@ -100,6 +109,7 @@ impl Spec {
             ("climate.moisture".into(), &self.climate.moisture),
             ("climate.warmth".into(), &self.climate.warmth),
         ];
+        roots.extend(self.map.inputs().map(|(key, input)| (format!("map.{key}"), input)));
         if let Some(BiomeSpec { height, noise, mottle, .. }) = &self.biomes {
             let inputs =
                 [("height", height.as_ref()), ("noise", Some(noise)), ("mottle", mottle.as_ref())];

@@ -1,0 +1,56 @@
+//! `rivers.json`: rivers as lines, and the lakes that they run into.
+
+use cuesta::erosion::{Mouth, Waters};
+use serde_json::{Value, json};
+use std::io::{self, Write};
+
+pub(super) const FILE_NAME: &str = "rivers.json";
+
+#[derive(serde::Serialize)]
+struct Line<'a> {
+    points: &'a [[f64; 3]],
+    widths: &'a [f32],
+    discharges: &'a [f32],
+    mouth: Value,
+}
+
+#[derive(serde::Serialize)]
+struct Pool {
+    level: f32,
+    depth: f32,
+    area: f64,
+    deepest: [f64; 2],
+    outlet: [f64; 2],
+}
+
+#[derive(serde::Serialize)]
+struct File<'a> {
+    rivers: Vec<Line<'a>>,
+    lakes: Vec<Pool>,
+}
+
+pub(super) fn write(waters: &Waters, writer: &mut impl Write) -> io::Result<()> {
+    let rivers = waters.rivers().iter().map(|river| Line {
+        points: river.points(),
+        widths: river.widths(),
+        discharges: river.discharges(),
+        mouth: match river.mouth() {
+            Mouth::River(index) => json!({ "into": "river", "index": index }),
+            Mouth::Lake(index) => json!({ "into": "lake", "index": index }),
+            Mouth::Sea => json!({ "into": "sea" }),
+            _ => json!({ "into": "border" }),
+        },
+    });
+    let lakes = waters.lakes().iter().map(|lake| Pool {
+        level: lake.level(),
+        depth: lake.depth(),
+        area: lake.area(),
+        deepest: lake.deepest(),
+        outlet: lake.outlet(),
+    });
+    serde_json::to_writer(
+        &mut *writer,
+        &File { rivers: rivers.collect(), lakes: lakes.collect() },
+    )?;
+    writeln!(writer)
+}

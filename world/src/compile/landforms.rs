@@ -1,0 +1,177 @@
+//! Builds a recipe's agents, and the ground that they leave.
+
+use super::{AnyLayers, Compiler, Shared, share};
+use crate::erosion::{Outlets, Waters};
+use crate::heightfield::{Agent, Context, Region, Smooth};
+use crate::landforms::{Chain, Fill, Step, Tiles, placed};
+use crate::noise::constant;
+use crate::noise::vector::min;
+use crate::recipe::{AgentSpec, Output};
+use crate::samples::Field;
+use crate::{Error, ErrorKind, Seed};
+use alloc::boxed::Box;
+use alloc::format;
+use alloc::vec::Vec;
+
+/// Eroding a map of this side takes about 4 GB.
+const MAX_SIDE: f64 = 8193.0;
+/// A tile with this margin is 25 times the work of one with none.
+const MAX_MARGIN: usize = 512;
+
+pub(super) struct Landforms {
+    pub(super) ground: Field,
+    pub(super) waters: Option<Waters>,
+    pub(super) region: Region,
+}
+
+impl Compiler<'_> {
+    /// Shapes the ground, and makes the outputs known to the layers that are built later. With no `cx`
+    /// the agents are checked but not run.
+    pub(super) fn landforms(&mut self, cx: Option<&mut Context<'_>>) -> Result<Landforms, Error> {
+        let (spec, base) = (self.spec, self.root(&self.spec.terrain.height, "terrain.height")?);
+        let inputs = spec
+            .map
+            .inputs()
+            .map(|(name, input)| Ok((name, self.root(input, &format!("map.{name}"))?.flat)));
+        let inputs = inputs.collect::<Result<Vec<_>, Error>>()?;
+        let plane = match &mut self.layers {
+            AnyLayers::Flat(layers) => &mut layers.space,
+            AnyLayers::Round(layers) => {
+                let flat_only = [
+                    ("agents", !spec.agents.is_empty()),
+                    ("map", spec.map.extent.is_some()),
+                    ("mesas", spec.mesas.is_some()),
+                ];
+                if let Some((key, _)) = flat_only.iter().find(|(_, given)| *given) {
+                    return Err(Error::invalid(key, "given", "none on a planet"));
+                }
+                return Ok(Landforms {
+                    ground: base,
+                    waters: None,
+                    region: spec.region.resolve_globe(layers.space.radius)?,
+                });
+            }
+        };
+        let (region, spacing) = match spec.map.extent {
+            Some(extent) => spec.region.resolve_bounded(extent, spec.map.spacing)?,
+            None => spec.region.resolve(plane.first_heightmap).map(|region| {
+                (region, spec.map.spacing.unwrap_or(min(region.spacing()[0], region.spacing()[1])))
+            })?,
+        };
+        plane
+            .outputs
+            .extend(plane.mesas.as_ref().map(|country| (Output::Strata, share(country.strata()))));
+        plane.outputs.insert(Output::Ground, base.flat.clone());
+        if spec.agents.is_empty() {
+            return Ok(Landforms { ground: base, waters: None, region });
+        }
+
+        let steps = spec.agents.iter().enumerate().map(|(index, agent)| {
+            // Seeded by its kind and not its place, so that adding another leaves it as it was.
+            let alike = spec.agents[..index]
+                .iter()
+                .filter(|other| core::mem::discriminant(*other) == core::mem::discriminant(agent));
+            step(
+                agent,
+                spec.seed.named("agents").indexed(alike.count() as u64),
+                spec.terrain.sea_level,
+            )
+            .map_err(|error| error.within(&format!("agents.{index}")))
+        });
+        let outputs = spec
+            .agents
+            .iter()
+            .flat_map(AgentSpec::outputs)
+            .copied()
+            .chain([Output::Ground])
+            .collect();
+        let chain =
+            Chain { base: base.flat, inputs, steps: steps.collect::<Result<_, _>>()?, outputs };
+        let outputs = chain.outputs.clone();
+        let (layers, waters) = match spec.map.extent {
+            Some(extent) => bounded(&chain, lattice(extent, spacing)?, cx)?,
+            None => (endless(chain, spacing)?, None),
+        };
+        plane.outputs.extend(outputs.into_iter().zip(layers));
+        Ok(Landforms {
+            ground: Field::on_plane(plane.outputs[&Output::Ground].clone()),
+            waters,
+            region,
+        })
+    }
+}
+
+fn step(spec: &AgentSpec, seed: Seed, sea_level: Option<f32>) -> Result<Step, Error> {
+    let outlets = Outlets::default().sea_level(sea_level);
+    let agent: Box<dyn Agent> = match spec {
+        AgentSpec::Erode(params) => {
+            return Ok(Step::Erode(params.build(seed.named("erode"), outlets)?));
+        }
+        AgentSpec::StreamPower(params) => {
+            Box::new(params.build(seed.named("stream_power"), outlets)?)
+        }
+        AgentSpec::Diffusion(params) => Box::new(params.build(outlets)?),
+        AgentSpec::Talus(params) => Box::new(params.build()?),
+        AgentSpec::Droplets(params) => Box::new(params.build(seed.named("droplets"), sea_level)?),
+        AgentSpec::Smooth { radius } => Box::new(Smooth::new(*radius)?),
+        AgentSpec::Fill => Box::new(Fill(outlets)),
+        AgentSpec::Mesas(params) => Box::new(params.build(seed.named("mesas"))?),
+        AgentSpec::Landscape(params) => Box::new(params.build(seed.named("landscape"))?),
+    };
+    Ok(Step::Other(agent))
+}
+
+/// The samples that cover a bounded map.
+fn lattice(extent: [f64; 2], spacing: f64) -> Result<Region, Error> {
+    let [width, height] = extent.map(|metres| libm::ceil(metres / spacing - 1e-6) + 1.0);
+    if width * height > MAX_SIDE * MAX_SIDE {
+        let value = format_args!("{spacing}, which gives the agents {width} x {height} samples");
+        return Err(Error::new(
+            ErrorKind::Limit,
+            "map.spacing",
+            value,
+            format_args!(
+                "at most {MAX_SIDE} x {MAX_SIDE} in all; a bake can be finer than the map"
+            ),
+        ));
+    }
+    Region::new([0, 0], [width as usize, height as usize], spacing)
+}
+
+fn bounded(
+    chain: &Chain,
+    map: Region,
+    cx: Option<&mut Context<'_>>,
+) -> Result<(Vec<Shared<2>>, Option<Waters>), Error> {
+    let Some(cx) = cx else {
+        return Ok((chain.outputs.iter().map(|_| share(constant(0.0))).collect(), None));
+    };
+    let worked = chain.run(map, 0.0, cx)?;
+    let layers = chain
+        .outputs
+        .iter()
+        .zip(worked.grids)
+        .map(|(&output, grid)| placed(output, grid, map).map(share));
+    Ok((layers.collect::<Result<_, _>>()?, worked.waters))
+}
+
+fn endless(chain: Chain, spacing: f64) -> Result<Vec<Shared<2>>, Error> {
+    match chain.margin(spacing) {
+        Ok(..=MAX_MARGIN) => Ok(Tiles::outputs(chain, spacing).collect()),
+        Ok(margin) => {
+            let value = format_args!("able to look {margin} samples away");
+            Err(Error::new(
+                ErrorKind::Limit,
+                "agents",
+                value,
+                format_args!(
+                    "at most {MAX_MARGIN} in an endless world; use a wider `map.spacing` or fewer steps"
+                ),
+            ))
+        }
+        Err(index) => {
+            let allowed = "talus, droplets or smooth in an endless world. This agent needs the whole map: bound it with `map.extent`";
+            Err(Error::invalid(&format!("agents.{index}.kind"), "global", allowed))
+        }
+    }
+}

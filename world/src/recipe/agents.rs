@@ -1,0 +1,140 @@
+//! A recipe's `[[agents]]`, and the `[map]` that they work on.
+
+use super::Input;
+use super::leaf::Leaf;
+use super::section::{Section, list, pair, plain, within};
+use crate::Error;
+use crate::erosion::{
+    DiffusionParams, DropletsParams, EroderParams, StreamPowerParams, TalusParams,
+};
+use crate::mesa::{LandscapeParams, MesaParams};
+use alloc::format;
+use alloc::vec::Vec;
+use serde::{Deserialize, Serialize};
+
+const KINDS: &[&str] = &[
+    "erode",
+    "stream_power",
+    "diffusion",
+    "talus",
+    "droplets",
+    "smooth",
+    "fill",
+    "mesas",
+    "landscape",
+];
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub(crate) enum AgentSpec {
+    Erode(EroderParams),
+    StreamPower(StreamPowerParams),
+    Diffusion(DiffusionParams),
+    Talus(TalusParams),
+    Droplets(DropletsParams),
+    Smooth { radius: f64 },
+    Fill,
+    Mesas(MesaParams),
+    Landscape(LandscapeParams),
+}
+
+/// A layer that the shaping of the ground leaves behind.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Output {
+    #[default]
+    Ground,
+    Flow,
+    Wear,
+    Deposit,
+    Water,
+    Strata,
+}
+
+impl Output {
+    /// Its name in a recipe, and in a patch.
+    pub(crate) fn name(self) -> &'static str {
+        ["ground", "flow", "wear", "deposit", "water", "strata"][self as usize]
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub(crate) struct MapSpec {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) extent: Option<[f64; 2]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) spacing: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) rainfall: Option<Input>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) hardness: Option<Input>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) uplift: Option<Input>,
+}
+
+impl AgentSpec {
+    pub(super) fn read_all(leaf: Leaf<'_>) -> Result<Vec<Self>, Error> {
+        list(leaf, 0..=16, "a list of up to 16 agents, each under [[agents]]", Self::read)
+    }
+
+    fn read(table: Leaf<'_>) -> Result<Self, Error> {
+        Section::read(table, |keys| {
+            Ok(
+                match keys.required("kind", &format!("one of {}", KINDS.join(", ")), |leaf| {
+                    leaf.choice(KINDS)
+                })? {
+                    "erode" => Self::Erode(keys.group()?),
+                    "stream_power" => Self::StreamPower(keys.group()?),
+                    "diffusion" => Self::Diffusion(keys.group()?),
+                    "talus" => Self::Talus(keys.group()?),
+                    "droplets" => Self::Droplets(keys.group()?),
+                    "smooth" => Self::Smooth {
+                        radius: keys.required("radius", "the kernel's radius, in metres", plain)?,
+                    },
+                    "fill" => Self::Fill,
+                    "mesas" => Self::Mesas(keys.group()?),
+                    "landscape" => Self::Landscape(keys.group()?),
+                    _ => return Err(keys.abandon("kind")),
+                },
+            )
+        })
+    }
+
+    /// The layers that it writes.
+    pub(crate) fn outputs(&self) -> &'static [Output] {
+        match self {
+            Self::Erode(_) => &[Output::Flow, Output::Wear, Output::Deposit, Output::Water],
+            Self::StreamPower(_) | Self::Talus(_) | Self::Droplets(_) => {
+                &[Output::Wear, Output::Deposit]
+            }
+            Self::Landscape(_) => &[Output::Strata, Output::Deposit],
+            Self::Diffusion(_) | Self::Smooth { .. } | Self::Fill | Self::Mesas(_) => &[],
+        }
+    }
+}
+
+impl MapSpec {
+    pub(super) fn read(table: Leaf<'_>) -> Result<Self, Error> {
+        let extent = |leaf: Leaf<'_>| {
+            let [east, south] =
+                pair(leaf)?.map(|metres| Error::check(leaf.path, metres, 1e-2..=1e8));
+            Ok([east?, south?])
+        };
+        Section::read(table, |keys| {
+            Ok(Self {
+                extent: keys.optional("extent", extent)?,
+                spacing: keys.optional("spacing", within(1e-6..=1e9))?,
+                rainfall: keys.optional("rainfall", Input::read)?,
+                hardness: keys.optional("hardness", Input::read)?,
+                uplift: keys.optional("uplift", Input::read)?,
+            })
+        })
+    }
+
+    /// The layers that agents read, by their names in a patch.
+    pub(crate) fn inputs(&self) -> impl Iterator<Item = (&'static str, &Input)> {
+        let inputs =
+            [("rainfall", &self.rainfall), ("hardness", &self.hardness), ("uplift", &self.uplift)];
+        inputs.into_iter().filter_map(|(name, input)| Some((name, input.as_ref()?)))
+    }
+}
