@@ -2,6 +2,7 @@
 
 use crate::bake::{Map, Target};
 use clap::{Args, Parser, Subcommand};
+use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 use std::str::FromStr;
 
@@ -116,9 +117,9 @@ pub(crate) struct ErodeArgs {
 }
 
 /// A place over a planet.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Camera {
-    /// Both in radians.
+    /// Both in degrees.
     pub(crate) latitude: f64,
     pub(crate) longitude: f64,
     /// Above the ground or the sea, whichever is higher.
@@ -175,11 +176,9 @@ fn camera(text: &str) -> Result<Camera, &'static str> {
     let numbers: Option<Vec<f64>> = text.split(',').map(|part| part.trim().parse().ok()).collect();
     match numbers.as_deref() {
         Some(&[latitude, longitude, altitude]) => match (latitude, longitude, altitude) {
-            (-90.0..=90.0, -360.0..=360.0, -1e11..=1e11) => Ok(Camera {
-                latitude: latitude.to_radians(),
-                longitude: longitude.to_radians(),
-                altitude,
-            }),
+            (-90.0..=90.0, -360.0..=360.0, -1e11..=1e11) => {
+                Ok(Camera { latitude, longitude, altitude })
+            }
             _ => Err(
                 "expected a latitude within ±90, a longitude within ±360 and an altitude within ±1e11",
             ),

@@ -61,6 +61,13 @@ impl<'a> Context<'a> {
         Self { cancel: Some(cancel), ..self }
     }
 
+    /// A context for a worker thread: it has scratch of its own and reports to nobody, but is cancelled
+    /// with this one.
+    #[must_use]
+    pub fn fork(&self) -> Self {
+        Self { cancel: self.cancel, ..Self::new() }
+    }
+
     /// Says that the share `done` of the current work is done. Call it often, with `?`.
     ///
     /// # Errors

@@ -30,7 +30,7 @@ pub struct Class {
 
 impl Default for Class {
     fn default() -> Self {
-        let dry = [0.0, f32::INFINITY];
+        let dry = [f32::MIN_POSITIVE, f32::INFINITY];
         Self {
             weight: 0.0,
             kind: None,
@@ -67,7 +67,7 @@ impl Class {
     }
 
     /// The same, measured from the placement's [water](crate::PlacementParams::water), so that
-    /// negative heights are under it. The default is from 0 up.
+    /// negative heights are under it. The default is any height above 0.
     pub fn above_water(self, lowest: f32, highest: f32) -> Self {
         Self { above_water: [lowest, highest], ..self }
     }

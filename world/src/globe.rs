@@ -2,7 +2,7 @@
 
 use crate::compile::Shared;
 use crate::heightfield::Region;
-use crate::noise::vector::{Vector, max, times};
+use crate::noise::vector::{Vector, dot, max, times};
 use crate::noise::{Batch, Interval, NoiseFn, direction_at, latitude_longitude};
 
 /// Points that are turned from one kind of position to the other at a time.
@@ -42,6 +42,19 @@ impl Globe {
         let ((up, out), (east, front)) =
             (libm::sincos(self.latitude(z)), libm::sincos(x / self.radius));
         [[front, 0.0, -east], [out * east, up, out * front], [up * east, -out, up * front]]
+    }
+
+    /// The metres east and south of a unit direction from where a `frame` is, keeping its distance
+    /// along the ground and its bearing.
+    pub(crate) fn flattened(self, frame: [Vector; 3], direction: Vector) -> [f64; 2] {
+        let [east, up, south] = frame.map(|axis| dot(axis, direction));
+        let aside = libm::hypot(east, south);
+        let distance = self.radius * libm::atan2(aside, up);
+        if aside > 0.0 {
+            [east, south].map(|part| part / aside * distance)
+        } else {
+            [distance, 0.0]
+        }
     }
 
     /// Turns a rotation in that frame into one in the world. Both are `[x, y, z, w]`.

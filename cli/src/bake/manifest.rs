@@ -1,5 +1,6 @@
 //! `manifest.json`: what a bake made, and all that is needed to make it again.
 
+use crate::args::{BakeArgs, Camera};
 use cuesta::biome::to_srgb;
 use cuesta::noise::Interval;
 use cuesta::{Draft, Recipe, World};
@@ -24,10 +25,30 @@ pub(crate) struct Manifest<R> {
     radius: Option<f64>,
     biomes: Vec<Legend>,
     kinds: Vec<Legend>,
-    pub(super) fade: bool,
+    #[serde(flatten)]
+    pub(super) flags: Flags,
     inputs: BTreeMap<String, String>,
     files: Vec<String>,
     pub(crate) recipe: R,
+}
+
+/// The flags that change what a bake's files hold. Baking its manifest keeps them.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub(super) struct Flags {
+    pub(super) fade: bool,
+    pub(super) no_plants: bool,
+    pub(super) camera: Option<Camera>,
+}
+
+impl Flags {
+    /// With those of the command line too.
+    pub(super) fn with(self, args: &BakeArgs) -> Self {
+        Self {
+            fade: self.fade || args.fade,
+            no_plants: self.no_plants || args.no_plants,
+            camera: args.camera.or(self.camera),
+        }
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -49,7 +70,7 @@ impl<'a> Manifest<&'a Recipe> {
         recipe: &'a Recipe,
         world: &World,
         measured: Interval,
-        fade: bool,
+        flags: Flags,
         inputs: &[(String, PathBuf)],
         files: &[&str],
     ) -> Self {
@@ -73,7 +94,7 @@ impl<'a> Manifest<&'a Recipe> {
                 .map(|biome| legend(biome.name(), biome.colour()))
                 .collect(),
             kinds: world.kinds().iter().map(|kind| legend(kind.name(), kind.colour())).collect(),
-            fade,
+            flags,
             inputs: inputs
                 .iter()
                 .map(|(name, path)| (name.clone(), path.display().to_string()))

@@ -41,9 +41,9 @@ pub(crate) fn run(args: &BakeArgs) -> Result<String> {
     let world =
         progress.step("agents", |cx| inputs::world(&source, &recipe, &args.source.inputs, cx))?;
     let region = check_size(world.region())?;
-    let fade = args.fade || source.manifest.is_some_and(|manifest| manifest.fade);
+    let flags = source.manifest.map(|manifest| manifest.flags).unwrap_or_default().with(args);
     let [east, south] = region.spacing();
-    let world = world.with_footprint(if !fade {
+    let world = world.with_footprint(if !flags.fade {
         0.0
     } else if east < south {
         east
@@ -51,13 +51,13 @@ pub(crate) fn run(args: &BakeArgs) -> Result<String> {
         south
     });
 
-    let plan = Plan::new(args, &world)?;
+    let plan = Plan::new(args, flags, &world)?;
     let files = plan.files();
     check_inputs_survive(args, &files)?;
 
     let mut staging = Staging::new(&args.out)?;
     let (measured, outside) = write_files(&world, &plan, &progress, &mut staging)?;
-    let manifest = Manifest::new(&recipe, &world, measured, fade, &args.source.inputs, &files);
+    let manifest = Manifest::new(&recipe, &world, measured, flags, &args.source.inputs, &files);
     staging.write(manifest::FILE_NAME, |writer| manifest.write(writer))?;
     progress.finish()?;
     staging.commit()?;

@@ -1,5 +1,6 @@
 //! What a bake is to write.
 
+use super::manifest::Flags;
 use super::{Map, gltf, instances, rivers};
 use crate::args::{BakeArgs, Camera};
 use clap::ValueEnum;
@@ -25,7 +26,7 @@ pub(super) struct Plan {
 
 impl Plan {
     /// Refuses what could only fail later, after the slow work.
-    pub(super) fn new(args: &BakeArgs, world: &World) -> Result<Self> {
+    pub(super) fn new(args: &BakeArgs, flags: Flags, world: &World) -> Result<Self> {
         let mut maps = args.maps.clone();
         maps.sort();
         maps.dedup();
@@ -36,22 +37,28 @@ impl Plan {
                 "--maps asks for {name}, but nothing in this recipe makes it; an `erode` agent would"
             );
         }
-        let plants = !args.no_plants && !world.kinds().is_empty();
+        let plants = !flags.no_plants && !world.kinds().is_empty();
         if let Some(radius) = world.radius() {
+            if maps.contains(&Map::Vegetation) {
+                bail!(
+                    help = "--camera writes those near one place",
+                    "a planet has too many plants for a vegetation map"
+                );
+            }
             // A whole planet has too many plants, so only those near a camera are placed.
             let (plants, orbit) = (
-                plants && args.camera.is_some(),
-                Camera { latitude: 0.3, longitude: 0.0, altitude: radius / 2.0 },
+                plants && flags.camera.is_some(),
+                Camera { latitude: 17.0, longitude: 0.0, altitude: radius / 2.0 },
             );
             return Ok(Self {
                 maps,
                 plants,
                 rivers: false,
                 target: args.target,
-                camera: Some(args.camera.unwrap_or(orbit)),
+                camera: Some(flags.camera.unwrap_or(orbit)),
             });
         }
-        if args.camera.is_some() {
+        if flags.camera.is_some() {
             bail!("--camera is for planets, and this recipe has no [planet]");
         }
         if plants {

@@ -6,12 +6,15 @@ use cuesta::lod::{Changes, Chunk as Shown, NodeId, Selection, SelectionParams, V
 use cuesta::mesh::PatchParams;
 use cuesta::noise::direction_at;
 use cuesta::scatter::Instance;
-use cuesta::{Chunk, ChunkParams, Error, World};
+use cuesta::{Chunk, ChunkParams, Error, ErrorKind, World};
 use rayon::prelude::*;
 use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
-/// This many of the deepest levels have plants.
-const PLANTED_LEVELS: u32 = 4;
+/// Patches up to this many metres wide have plants, which then reach about five times as far.
+const PLANTED_SIDE: f64 = 160.0;
+/// About 2 GB of files.
+const MOST_PLANTS: usize = 10_000_000;
 /// The selection keeps to about this many vertices, with the hidden parents'.
 const MOST_VERTICES: usize = 9_000_000;
 /// Patches that are built together, and then welded.
@@ -38,7 +41,7 @@ impl Planet {
         plants: bool,
         cx: &Context<'_>,
     ) -> Result<Self, Error> {
-        let up = direction_at(camera.latitude, camera.longitude);
+        let up = direction_at(camera.latitude.to_radians(), camera.longitude.to_radians());
         let ground = world.ground(up)?;
         let surface =
             world.sea_level().filter(|&level| level > ground.height).unwrap_or(ground.height);
@@ -47,13 +50,26 @@ impl Planet {
         let shown: Vec<Shown> = settle(world, viewer, cx)?.shown().collect();
 
         let mut planet = Self { origin: ground.position, ..Self::default() };
+        let planted = AtomicUsize::new(0);
         for (done, batch) in shown.chunks(BATCH).enumerate() {
-            let built = batch.par_iter().map_init(Context::new, |scratch, shown| {
-                let params =
-                    ChunkParams::default().patch(PatchParams::default().seams(shown.seams()));
-                let near = shown.id().level() + PLANTED_LEVELS > world.tree().depth();
-                build(world, shown.id(), params.plants(plants && near), scratch)
-            });
+            let built = batch.par_iter().map_init(
+                || cx.fork(),
+                |scratch, shown| {
+                    let params =
+                        ChunkParams::default().patch(PatchParams::default().seams(shown.seams()));
+                    let near = world.tree().spacing(shown.id().level())
+                        * f64::from(world.tree().cells())
+                        <= PLANTED_SIDE;
+                    let chunk = build(world, shown.id(), params.plants(plants && near), scratch)?;
+                    if planted.fetch_add(chunk.instances().len(), Ordering::Relaxed) > MOST_PLANTS {
+                        let allowed = format_args!(
+                            "at most {MOST_PLANTS} near the camera; --no-plants leaves them out"
+                        );
+                        return Err(Error::new(ErrorKind::Limit, "plants", "too many", allowed));
+                    }
+                    Ok(chunk)
+                },
+            );
             for (shown, chunk) in batch.iter().zip(built.collect::<Result<Vec<_>, _>>()?) {
                 planet.weld(shown.id(), &chunk, world.tree().cells())?;
                 planet.instances.extend_from_slice(chunk.instances());
@@ -120,14 +136,17 @@ fn settle(world: &World, viewer: Viewer, cx: &Context<'_>) -> Result<Selection, 
         if selection.is_settled() {
             return Ok(selection);
         }
-        let ranges = changes.build().par_iter().map_init(Context::new, |scratch, &id| {
-            Ok((
-                id,
-                build(world, id, ChunkParams::default().plants(false), scratch)?
-                    .mesh()
-                    .height_range(),
-            ))
-        });
+        let ranges = changes.build().par_iter().map_init(
+            || cx.fork(),
+            |scratch, &id| {
+                Ok((
+                    id,
+                    build(world, id, ChunkParams::default().plants(false), scratch)?
+                        .mesh()
+                        .height_range(),
+                ))
+            },
+        );
         for (id, range) in ranges.collect::<Result<Vec<_>, Error>>()? {
             selection.ready(id, range);
         }

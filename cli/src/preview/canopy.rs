@@ -7,6 +7,8 @@ use cuesta::{StandIn, World};
 
 /// Texels along a stamp's side.
 const TEXELS: usize = 48;
+/// Plants that would cover the picture more times than this are drawn smaller, which bounds the work.
+const MOST_LAYERS: f64 = 32.0;
 
 /// The highest part of a plant over one point.
 #[derive(Clone, Copy)]
@@ -18,6 +20,8 @@ pub(super) struct Leaf {
 
 pub(super) struct Canopy {
     stamps: Vec<Stamp>,
+    /// Scales every plant.
+    shrink: f32,
     /// The furthest that any plant spreads from its foot.
     pub(super) spread: f64,
 }
@@ -33,7 +37,17 @@ impl Canopy {
             world.kinds().iter().map(|kind| Stamp::new(&kind.stand_in())).collect();
         let spreads =
             instances.iter().map(|instance| stamps[instance.class].radius * instance.scale);
-        Self { spread: spreads.max_by(f32::total_cmp).unwrap_or(0.0).into(), stamps }
+        let [width, depth] =
+            [0, 1].map(|a| world.region().size()[a] as f64 * world.region().spacing()[a]);
+        let layers =
+            spreads.clone().map(|spread| 4.0 * f64::from(spread) * f64::from(spread)).sum::<f64>()
+                / (width * depth);
+        let shrink = if layers > MOST_LAYERS { (MOST_LAYERS / layers).sqrt() as f32 } else { 1.0 };
+        Self {
+            spread: (spreads.max_by(f32::total_cmp).unwrap_or(0.0) * shrink).into(),
+            shrink,
+            stamps,
+        }
     }
 
     /// Calls `show` for each leaf over each point of `region`, whose samples are each split into `split`
@@ -53,6 +67,7 @@ impl Canopy {
         for &Instance { class, position: [x, y, z], rotation: [_, qy, _, qw], scale, .. } in
             instances
         {
+            let scale = scale * self.shrink;
             let (stamp, foot) = (&self.stamps[class], [x - first[0], z - first[1]]);
             let (cos, sin) =
                 ((qw * qw - qy * qy) / (qw * qw + qy * qy), 2.0 * qw * qy / (qw * qw + qy * qy));

@@ -71,6 +71,7 @@ impl<'a> Globe<'a> {
         let rise: f64 = rises.map(|(north, south)| f64::from(north - south).abs()).sum();
         let mean_slope = rise / (region.size()[0] * region.size()[1]) as f64 / region.spacing()[1];
         let highest = measure(heights)?.max();
+        let (latitude, longitude) = (camera.latitude.to_radians(), camera.longitude.to_radians());
         let toward = |latitude, longitude| DVec3::from(direction_at(latitude, longitude));
         Ok(Some(Self {
             ground,
@@ -85,9 +86,9 @@ impl<'a> Globe<'a> {
                 1.0
             },
             axes: [
-                toward(0.0, camera.longitude + FRAC_PI_2),
-                toward(camera.latitude + FRAC_PI_2, camera.longitude),
-                toward(camera.latitude, camera.longitude),
+                toward(0.0, longitude + FRAC_PI_2),
+                toward(latitude + FRAC_PI_2, longitude),
+                toward(latitude, longitude),
             ],
         }))
     }

@@ -61,7 +61,7 @@ fn a_planets_mesh_is_closed_and_finest_under_the_camera() {
             folder
                 .instances(name)
                 .iter()
-                .all(|plant| origin.distance(plant.position.into()) < 200.0)
+                .all(|plant| origin.distance(plant.position.into()) < 1200.0)
         );
     }
     assert!(!folder.instances("asteroid").is_empty());
@@ -101,4 +101,9 @@ fn a_camera_is_checked_and_may_be_underground() {
     folder.fails("bake forest --out out --camera 0,0,0", 1, "no [planet]");
     folder
         .ok("bake asteroid --out out --size 3 --set lod.cells=2 --for gltf --camera -10,20,-1000");
+    folder.fails("bake asteroid --out out --maps vegetation", 1, "too many plants");
+
+    folder.ok("bake asteroid --out first --size 17 --set lod.cells=4 --camera 50,120,2");
+    folder.ok("bake first/manifest.json --out again");
+    assert!(folder.contents("first") == folder.contents("again"));
 }

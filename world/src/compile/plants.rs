@@ -2,7 +2,7 @@
 
 use super::Compiler;
 use crate::globe::Globe;
-use crate::noise::vector::{max, min};
+use crate::noise::vector::max;
 use crate::noise::{NoiseFn, constant};
 use crate::plants::{FlatSites, Group, Plants, RoundSites, Sites};
 use crate::recipe::{ClassSpec, ExclusionSpec, GroupSpec, Output, Pattern, unknown};
@@ -10,7 +10,7 @@ use crate::scatter::{
     Class, Exclusion, JitteredGrid, Mixture, Placement, PlacementParams, Poisson, PoissonParams,
     SpherePoisson,
 };
-use crate::{Biome, Error, Kind, Seed};
+use crate::{Biome, Error, ErrorKind, Kind, Seed};
 use alloc::collections::BTreeSet;
 use alloc::format;
 use alloc::string::String;
@@ -33,10 +33,9 @@ struct Named<'a> {
 impl<'a> Compiler<'a> {
     pub(super) fn plants(&mut self, biomes: &[Biome]) -> Result<Plants, Error> {
         let (spec, kinds) = (self.spec, self.kinds()?);
-        let exclusions = spec.scatter.exclude.iter().enumerate().map(|(index, area)| {
-            exclusion(area).map_err(|error| error.within(&format!("scatter.exclude.{index}")))
-        });
-        let exclusions = exclusions.collect::<Result<Vec<_>, _>>()?;
+        // On a planet they are tested before a site is placed.
+        let flat = self.exclusions(None)?.into_iter().filter(|_| self.globe.is_none());
+        let exclusions: Vec<_> = flat.map(|(_, area)| area).collect();
 
         let mut groups = Vec::new();
         for (name, group) in &spec.plants {
@@ -90,8 +89,18 @@ impl<'a> Compiler<'a> {
         let reach = max(reach, mixture.reach());
         if reach > spacing * MAX_BORDER {
             let least = libm::ceil(reach / MAX_BORDER * 1e3) / 1e3;
-            let allowed = format_args!("at least {least}, for plants so far apart");
-            return Err(Error::invalid("scatter.spacing", spacing, allowed));
+            let widest = |named: &&Named<'_>| match named.spec.pattern {
+                Pattern::Poisson { widest, .. } => widest.unwrap_or(named.spec.distance),
+                Pattern::Grid { wander, .. } => wander / 9.0,
+            };
+            let path = groups
+                .iter()
+                .max_by(|a, b| widest(a).total_cmp(&widest(b)))
+                .map_or("", |named| &named.path);
+            let allowed = format_args!(
+                "a `scatter.spacing` of at least {least} for them, and it is {spacing}"
+            );
+            return Err(Error::new(ErrorKind::Limit, path, "spread too thinly", allowed));
         }
         Ok(FlatSites {
             groups: groups.into_iter().map(|named| named.group).collect(),
@@ -105,7 +114,7 @@ impl<'a> Compiler<'a> {
         groups.sort_by(|a, b| {
             b.group.distance.total_cmp(&a.group.distance).then(a.path.cmp(&b.path))
         });
-        let radius = globe.radius + f64::from(min(self.spec.terrain.range[0], 0.0));
+        let radius = globe.radius;
         let sampled = |Named { group, spec, seed, .. }: Named<'a>| match spec.pattern {
             Pattern::Grid { .. } => Err(Error::invalid("pattern", "grid", "poisson, on a planet")),
             Pattern::Poisson { distances: Some(_), .. } => {
@@ -125,9 +134,24 @@ impl<'a> Compiler<'a> {
         Ok(RoundSites {
             groups: groups.collect::<Result<_, _>>()?,
             globe,
-            radius,
+            exclusions: self
+                .exclusions(Some(globe))?
+                .into_iter()
+                .map(|(at, area)| (globe.frame(at), area))
+                .collect(),
             spacing: self.spec.scatter.spacing,
         })
+    }
+
+    /// Each area, and its first point. On a `globe` it is drawn as seen from there.
+    fn exclusions(&self, globe: Option<Globe>) -> Result<Vec<([f64; 2], Exclusion)>, Error> {
+        let areas = self.spec.scatter.exclude.iter().enumerate();
+        areas
+            .map(|(index, area)| {
+                exclusion(area, globe)
+                    .map_err(|error| error.within(&format!("scatter.exclude.{index}")))
+            })
+            .collect()
     }
 
     /// Every kind that a class names, in the order of their names.
@@ -223,12 +247,22 @@ fn class(spec: &ClassSpec, sea_level: Option<f32>) -> Result<Class, Error> {
     class.check().map(|()| class)
 }
 
-fn exclusion(spec: &ExclusionSpec) -> Result<Exclusion, Error> {
-    match spec {
-        ExclusionSpec::Circle { centre, radius } => Exclusion::circle(*centre, *radius),
-        ExclusionSpec::Path { path, width } => Exclusion::path(path, *width),
-        ExclusionSpec::Polygon { polygon, margin } => Exclusion::polygon(polygon, *margin),
-    }
+fn exclusion(spec: &ExclusionSpec, globe: Option<Globe>) -> Result<([f64; 2], Exclusion), Error> {
+    let points = match spec {
+        ExclusionSpec::Circle { centre, .. } => core::slice::from_ref(centre),
+        ExclusionSpec::Path { path: points, .. }
+        | ExclusionSpec::Polygon { polygon: points, .. } => points,
+    };
+    let drawn = |&point| {
+        globe.map_or(point, |globe| globe.flattened(globe.frame(points[0]), globe.direction(point)))
+    };
+    let drawn: Vec<_> = points.iter().map(drawn).collect();
+    let area = match *spec {
+        ExclusionSpec::Circle { radius, .. } => Exclusion::circle(drawn[0], radius),
+        ExclusionSpec::Path { width, .. } => Exclusion::path(&drawn, width),
+        ExclusionSpec::Polygon { margin, .. } => Exclusion::polygon(&drawn, margin),
+    };
+    Ok((points[0], area?))
 }
 
 /// The places of `names` among `biomes`, each once.

@@ -7,7 +7,7 @@ use crate::heightfield::Context;
 use crate::noise::CubeTile;
 use crate::noise::vector::{Vector, cross, dot, length, max, minus, plus, times, unit};
 use crate::samples::Samples;
-use crate::scatter::{Aabb, Hit, Instance, Site, SpherePoisson};
+use crate::scatter::{Aabb, Exclusion, Hit, Instance, Site, SpherePoisson};
 use crate::{Error, ErrorKind, Maps, World};
 use alloc::vec::Vec;
 
@@ -20,8 +20,8 @@ pub(crate) struct RoundSites {
     /// Largest distance first, each with its sampler and its clearance.
     pub(crate) groups: Vec<(Group, SpherePoisson, f64)>,
     pub(crate) globe: Globe,
-    /// Of the samplers' sphere: the lowest ground, so that distances hold at every height.
-    pub(crate) radius: f64,
+    /// Each with the frame that it is drawn in.
+    pub(crate) exclusions: Vec<([Vector; 3], Exclusion)>,
     /// Slopes are measured over this distance.
     pub(crate) spacing: f64,
 }
@@ -51,7 +51,7 @@ impl RoundSites {
         out: &mut Vec<Instance>,
     ) -> Result<(), Error> {
         let Some((smallest, ..)) = self.groups.last() else { return Ok(()) };
-        let across = 2.0 * tile.bounds().1 * self.radius;
+        let across = 2.0 * tile.bounds().1 * self.globe.radius;
         if self
             .groups
             .iter()
@@ -97,8 +97,8 @@ impl RoundSites {
                 self.groups[done + 1..].iter().map(|&(.., later)| later + clearance).fold(0.0, max);
             scratch.sites.clear();
             sampler.sites_within(
-                times(centre, self.radius),
-                (spread * self.radius + margin) * SLACK,
+                times(centre, self.globe.radius),
+                (spread * self.globe.radius + margin) * SLACK,
                 cx,
                 &mut scratch.sites,
             )?;
@@ -188,6 +188,13 @@ impl RoundSites {
         cx: &mut Context<'_>,
         out: &mut Vec<Instance>,
     ) -> Result<(), Error> {
+        if self
+            .exclusions
+            .iter()
+            .any(|(frame, area)| area.contains(self.globe.flattened(*frame, unit(site.position))))
+        {
+            return Ok(());
+        }
         let (at, first) = (self.globe.unroll(site.position), out.len());
         let round_it = Aabb::new(at, at.map(f64::next_up))?;
         group.place(

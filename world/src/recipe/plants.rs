@@ -203,7 +203,7 @@ impl Pattern {
             }
             Name::Grid => Self::Grid {
                 jitter: keys.or("jitter", 1.0)?,
-                wander: keys.optional("wander", within(0.0..=1e6))?.unwrap_or(0.0),
+                wander: keys.optional("wander", within(0.0..=16.0 * distance))?.unwrap_or(0.0),
                 wavelength: keys
                     .optional("wavelength", within(1e-6..=1e15))?
                     .unwrap_or(4.0 * distance),

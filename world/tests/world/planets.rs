@@ -130,9 +130,12 @@ fn plants_keep_their_distances_round_a_cubes_corner_and_stand_upright_on_the_mes
             assert_eq!(whole, parts);
             all.extend_from_slice(built.instances());
         }
+        let on_sphere = |plant: &Instance| {
+            plant.position.map(|part| part * radius / apart(plant.position, [0.0; 3]))
+        };
         for (index, a) in all.iter().enumerate() {
             let least = |b: &Instance| ([3.0, 7.0][a.class] + [3.0, 7.0][b.class]) / 2.0;
-            assert!(all[..index].iter().all(|b| apart(a.position, b.position) >= least(b)));
+            assert!(all[..index].iter().all(|b| apart(on_sphere(a), on_sphere(b)) >= least(b)));
             // Where the quaternion takes the Y axis.
             let ([x, y, z, w], distance) = (a.rotation.map(f64::from), apart(a.position, [0.0; 3]));
             assert!(
@@ -142,6 +145,29 @@ fn plants_keep_their_distances_round_a_cubes_corner_and_stand_upright_on_the_mes
                 ) < 1e-6
             );
         }
+    }
+    Ok(())
+}
+
+#[test]
+fn an_excluded_circle_is_round_far_north_and_across_the_date_line() -> Result<(), Error> {
+    let text = format!(
+        "layers.a = {{ kind = 'constant', value = 0 }}\nplants.fir.distance = 2\nscatter.exclude = [{{ centre = [{}, -600], radius = 30 }}]",
+        500.0 * PI
+    );
+    let (world, centre) = (World::new(&planet(500.0, &text)?)?, direction_at(1.2, PI));
+    for side in [-0.01, 0.01] {
+        let built = node(
+            &world,
+            CubeTile::containing(direction_at(1.2, PI + side), 2)?,
+            ChunkParams::default(),
+        );
+        let nearest = built
+            .instances()
+            .iter()
+            .map(|fir| apart(fir.position, centre.map(|part| part * 500.0)))
+            .min_by(f64::total_cmp);
+        assert!((29.99..30.5).contains(&nearest.unwrap()));
     }
     Ok(())
 }

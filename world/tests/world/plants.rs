@@ -103,6 +103,16 @@ fn classes_take_the_groups_keys_and_fall_back_by_weight_slope_and_water() -> Res
 }
 
 #[test]
+fn nothing_stands_on_the_level_water_of_the_lakes() -> Result<(), Error> {
+    let world = World::new(
+        &cuesta::Preset::named("lakes")?.draft().set("plants.oak.distance", "9")?.build()?,
+    )?;
+    let oaks = instances(&world, [0.0; 2], [400.0; 2]);
+    assert!(oaks.len() > 100 && oaks.iter().all(|oak| oak.position[1] > 0.0));
+    Ok(())
+}
+
+#[test]
 fn a_distance_can_vary_and_a_density_thins() -> Result<(), Error> {
     let count = |keys: &str| {
         instances(
@@ -193,7 +203,11 @@ fn faults_are_named_where_they_are_written() {
         ),
         ("plants.oak = { distance = 5, kind = '-A1' }", "plants.oak.kind", "not a usable name"),
         ("plants.oak = { distance = 5, density = 'thick' }", "plants.oak.density", "thick"),
-        ("plants.oak.distance = 900\nscatter.spacing = 1", "scatter.spacing", "at least 15.8"),
+        (
+            "plants.oak.distance = 900\nscatter.spacing = 1",
+            "plants.oak",
+            "`scatter.spacing` of at least 15.8",
+        ),
         ("plants.oak.distance = 5\nkinds.oaks.height = 3", "kinds.oaks", "Did you mean `oak`"),
         (
             "scatter.exclude = [{ centre = [0, 0], radius = -1 }]",
