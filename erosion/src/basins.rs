@@ -10,11 +10,13 @@ use crate::lattice::{Lattice, STAY, scramble};
 use crate::threads;
 use alloc::vec;
 use alloc::vec::Vec;
+use core::hint::select_unpredictable;
 use cuesta_noise_core::{Error, vectorised};
 
 /// The basin of all that reaches an outlet by itself.
 pub(crate) const OPEN: u32 = 0;
-const UNKNOWN: u32 = u32::MAX;
+/// Tells a label from a node's number, while basins are being labelled.
+const SETTLED: u32 = 1 << 31;
 /// Rows searched for passes together. It is fixed, so that threads change nothing.
 const BAND: usize = 64;
 /// How many pairs of basins a band remembers its pass for. Forgetting one only repeats a pass.
@@ -77,64 +79,82 @@ impl Basins {
     }
 
     /// Labels each node, and counts the basins.
+    ///
+    /// A node holds a label or a node further down, and takes over what that one holds. A sweep each
+    /// way settles most without a branch, which is twice as fast as following each path.
     fn label(&mut self, Terrain { lattice, outlets, .. }: Terrain<'_>, steps: &[u8]) -> usize {
-        let (labels, mut count, mut path) = (&mut self.labels[..], 1, Vec::new());
-        for (label, &outlet) in labels.iter_mut().zip(outlets) {
-            *label = if outlet { OPEN } else { UNKNOWN };
-        }
-        for start in 0..labels.len() {
-            // A node that is labelled already has the same label as its receiver.
-            let mut node = lattice.follow(start, steps[start]);
-            while labels[node] == UNKNOWN {
-                if steps[node] == STAY {
-                    labels[node] = count;
-                    count += 1;
-                } else {
-                    path.push(node);
-                    node = lattice.follow(node, steps[node]);
-                }
-            }
-            let label = labels[node];
-            labels[start] = label;
-            while let Some(node) = path.pop() {
-                labels[node] = label;
+        let (labels, mut count) = (&mut self.labels[..], 1);
+        for (node, (&step, &outlet)) in steps.iter().zip(outlets).enumerate() {
+            let receiver = lattice.follow(node, step);
+            labels[node] = receiver as u32;
+            if step != STAY {
+                labels[node] = labels[receiver.min(node)];
+            } else if outlet {
+                labels[node] = SETTLED | OPEN;
+            } else {
+                labels[node] = SETTLED | count;
+                count += 1;
             }
         }
+        let jump = |labels: &mut [u32], node: usize| {
+            let held = labels[node];
+            labels[node] = labels[select_unpredictable(held < SETTLED, held as usize, node)];
+        };
+        (0..labels.len()).rev().for_each(|node| jump(labels, node));
+        for node in 0..labels.len() {
+            jump(labels, node);
+            while labels[node] < SETTLED {
+                // Shortening the path for those who follow keeps a long one from costing its square.
+                jump(labels, labels[node] as usize);
+                jump(labels, node);
+            }
+        }
+        labels.iter_mut().for_each(|label| *label &= !SETTLED);
         count as usize
     }
 
     /// The lowest pass between each pair of basins that meet in a band, and perhaps some others.
     fn passes(&self, Terrain { lattice, heights, .. }: Terrain<'_>, band: usize) -> Vec<Pass> {
         let ([width, height], labels) = (lattice.size, &self.labels[..]);
-        let mut passes: Vec<Pass> = Vec::new();
+        // For each pair, the rank of its lowest pass so far, and that pass's node and step.
+        let mut lowest: Vec<(u32, u64)> = Vec::new();
         let mut recent = vec![(0_u64, 0_u32); REMEMBERED];
-        let mut crossings = vec![0_u8; width.next_multiple_of(8)];
+        let mut crossings = vec![0_u8; width.next_multiple_of(16)];
         for z in band * BAND..height.min((band + 1) * BAND) {
             mark_crossings(&labels[z * width..], width, z + 1 < height, &mut crossings);
-            for (group, bytes) in crossings.as_chunks::<8>().0.iter().enumerate() {
-                let mut bits = u64::from_le_bytes(*bytes);
+            for (group, bytes) in crossings.as_chunks::<16>().0.iter().enumerate() {
+                // The steps take the top half of each byte, so two words fit in one.
+                let both = u128::from_le_bytes(*bytes);
+                let mut bits = both as u64 >> 4 | (both >> 64) as u64;
                 while bits != 0 {
                     let bit = bits.trailing_zeros() as usize;
                     bits &= bits - 1;
-                    let (node, step) = (z * width + group * 8 + bit / 8, (bit % 8) as u8);
+                    let node = z * width + group * 16 + bit / 8 + (bit & 4) * 2;
+                    let step = bit as u8 & 3 | 4;
                     let other = lattice.follow(node, step);
-                    let (basins, height) =
-                        ([labels[node], labels[other]], max(heights[node], heights[other]));
-                    let pair = u64::from(basins[0].min(basins[1])) << 32
-                        | u64::from(basins[0].max(basins[1]));
+                    let (a, b) = (labels[node], labels[other]);
+                    let pair = u64::from(a.min(b)) << 32 | u64::from(a.max(b));
                     let slot = (pair.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 40) as usize;
                     let (known, index) = &mut recent[slot % REMEMBERED];
-                    let pass = Pass { basins, height, node: node as u32, step };
                     if *known != pair {
-                        (*known, *index) = (pair, passes.len() as u32);
-                        passes.push(pass);
-                    } else if height < passes[*index as usize].height {
-                        passes[*index as usize] = pass;
+                        (*known, *index) = (pair, lowest.len() as u32);
+                        lowest.push((u32::MAX, 0));
                     }
+                    let (least, place) = &mut lowest[*index as usize];
+                    let rank = rank(max(heights[node], heights[other]));
+                    let here = (node as u64) << 8 | u64::from(step);
+                    *place = select_unpredictable(rank < *least, here, *place);
+                    *least = rank.min(*least);
                 }
             }
         }
-        passes
+        let pass = |&(_, place): &(u32, u64)| {
+            let (node, step) = ((place >> 8) as usize, place as u8);
+            let ends = [node, lattice.follow(node, step)];
+            let height = max(heights[ends[0]], heights[ends[1]]);
+            Pass { basins: ends.map(|end| labels[end]), height, node: node as u32, step }
+        };
+        lowest.iter().map(pass).collect()
     }
 
     /// Turns each pass of the tree towards the open basin, by plucking leaves.
@@ -196,9 +216,7 @@ fn mark_crossings(labels: &[u32], width: usize, has_next: bool, crossings: &mut 
 /// not cross level ground in straight lines.
 fn spanning_tree(passes: &[Pass], count: usize) -> Vec<Pass> {
     let key = |(index, pass): (usize, &Pass)| {
-        let bits = pass.height.to_bits();
-        let rank = if bits >> 31 == 0 { bits | 1 << 31 } else { !bits };
-        (u64::from(rank) << 32 | u64::from(scramble(index as u32)), index as u32)
+        (u64::from(rank(pass.height)) << 32 | u64::from(scramble(index as u32)), index as u32)
     };
     let mut ranked: Vec<(u64, u32)> = passes.iter().enumerate().map(key).collect();
     ranked.sort_unstable_by_key(|&(key, _)| key);
@@ -218,4 +236,11 @@ fn spanning_tree(passes: &[Pass], count: usize) -> Vec<Pass> {
         }
     }
     tree
+}
+
+/// A whole number that is ordered as `height` is.
+#[inline(always)]
+fn rank(height: f32) -> u32 {
+    let bits = height.to_bits();
+    bits ^ ((bits.cast_signed() >> 31).cast_unsigned() | 1 << 31)
 }

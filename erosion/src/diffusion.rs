@@ -101,7 +101,7 @@ impl Agent for Diffusion {
             for (height, &fixed) in heights.iter_mut().zip(&fixed) {
                 *height += if fixed { 0.0 } else { (uplift * years) as f32 };
             }
-            spread(&lattice, diffusivity * years, Some(&fixed), &mut heights);
+            spread(&lattice, diffusivity * years, &fixed, &mut heights);
             cx.report(step as f32 / steps as f32)?;
         }
         ground::store_land(&heights, sea, patch.heights());

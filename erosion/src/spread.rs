@@ -6,21 +6,18 @@
 use crate::lattice::Lattice;
 use crate::threads;
 use alloc::vec;
-use alloc::vec::Vec;
 
 /// Diffuses `values` by `amount`, which is `D dt` in square metres. Nodes marked in `fixed` keep
 /// their values, and nothing crosses the border.
-pub(crate) fn spread(lattice: &Lattice, amount: f64, fixed: Option<&[bool]>, values: &mut [f32]) {
+pub(crate) fn spread(lattice: &Lattice, amount: f64, fixed: &[bool], values: &mut [f32]) {
     let [width, height] = lattice.size;
     let [across, down] = lattice.spacing.map(|metres| amount / (metres * metres));
-    let is_fixed = |node: usize| fixed.is_some_and(|fixed| fixed[node]);
     threads::each_row(values, width, |z, row| {
-        solve::<1>(across, [1, width], 1, row, |x| is_fixed(z * width + x), &mut Vec::new());
+        solve::<1>(across, [1, width], 1, row, |x| fixed[z * width + x]);
     });
-    let mut scratch = Vec::new();
     for left in (0..width).step_by(STRIP) {
-        let (size, fixed) = ([STRIP.min(width - left), height], |node| is_fixed(left + node));
-        solve::<STRIP>(down, size, width, &mut values[left..], fixed, &mut scratch);
+        let (size, fixed) = ([STRIP.min(width - left), height], |node| fixed[left + node]);
+        solve::<STRIP>(down, size, width, &mut values[left..], fixed);
     }
 }
 
@@ -34,10 +31,9 @@ fn solve<const N: usize>(
     stride: usize,
     values: &mut [f32],
     fixed: impl Fn(usize) -> bool,
-    terms: &mut Vec<[(f64, f64); N]>,
 ) {
     // A value is `own + (1 - held) * next`. Carrying `held` avoids cancelling when coupling is huge.
-    *terms = vec![[(0.0, 0.0); N]; len];
+    let mut terms = vec![[(0.0, 0.0); N]; len];
     let mut last = [(0.0, 0.0); N];
     for (index, terms) in terms.iter_mut().enumerate() {
         let onward = if index + 1 < len { coupling } else { 0.0 };

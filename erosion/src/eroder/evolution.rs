@@ -1,5 +1,6 @@
 //! The passing of time on one level.
 
+use super::blur::blur;
 use super::level::{Level, ashore, falls};
 use super::plan::Regime;
 use super::{alluvium, pyramid, uplift};
@@ -7,7 +8,6 @@ use crate::exact::{clamp, max, min, root};
 use crate::incision::{Incision, Rates};
 use crate::network::Network;
 use crate::slump::Slump;
-use crate::spread::spread;
 use crate::threads;
 use alloc::vec::Vec;
 use cuesta_heightfield::Context;
@@ -17,8 +17,14 @@ use cuesta_noise_core::{Error, Seed};
 const SILTING: f32 = 0.06;
 /// The cells between the bumps that streams start from.
 const BUMP_SPACING: f64 = 2.8;
-/// The share of the lowering inside it that a border follows, where water leaves.
-const BORDER_LAG: f32 = 0.8;
+/// How far streams may lower their outlets on a level, over the usual fall across a cell.
+const BORDER_FALL: f32 = 0.7;
+
+/// A node of the border and the one inside it, and their heights when the level began.
+struct Edge {
+    nodes: [usize; 2],
+    start: [f32; 2],
+}
 
 impl Level<'_> {
     /// `rock` is the same on every level, and `seed` is this level's own.
@@ -30,7 +36,8 @@ impl Level<'_> {
     ) -> Result<(), Error> {
         let lattice = self.input.lattice;
         let outlets = self.outlets.mark(&lattice, &self.input.heights)?;
-        let (start, resistance) = (self.heights.clone(), self.resistance(regime, rock)?);
+        let start = if regime.uplift > 0.0 { self.heights.clone() } else { Vec::new() };
+        let (rim, resistance) = (self.rim(&outlets), self.resistance(regime, rock)?);
         self.roughen(regime.roughness, &resistance, seed.named("bumps"))?;
         let (mut network, mut incision) = (Network::new(lattice)?, Incision::new(&lattice)?);
         let Regime { steps, cutting, settling, .. } = regime;
@@ -55,12 +62,13 @@ impl Level<'_> {
                 alluvium::aggrade(&network, depth, &self.sediment, &mut self.heights, scratch);
             }
             self.slump(regime.slump, scratch);
+            self.restore_sea();
             self.follow_sediment();
 
             if regime.uplift > 0.0 {
                 uplift::restore(&lattice, regime, &start, &mut self.heights, scratch);
             }
-            self.lower_border(&network, &start);
+            self.lower_border(&rim, BORDER_FALL * regime.slope * lattice.cell_side() as f32);
             self.restore_sea();
         }
         if regime.regain > 0.0 {
@@ -85,7 +93,7 @@ impl Level<'_> {
     fn resistance(&self, regime: Regime, seed: Seed) -> Result<Vec<f32>, Error> {
         let (lattice, side) = (&self.input.lattice, self.input.lattice.cell_side());
         let mut falls = falls(lattice, &self.heights)?;
-        spread(lattice, 4.0 * side * side, None, &mut falls);
+        blur(lattice, 3.0 * side, &mut falls);
         let usual = max(regime.slope * side as f32, f32::MIN_POSITIVE);
         let mut rock = pyramid::undulation(lattice, seed, regime.valley_spacing / side)?;
         for (node, rock) in rock.iter_mut().enumerate() {
@@ -120,21 +128,26 @@ impl Level<'_> {
         core::mem::swap(&mut self.heights, scratch);
     }
 
-    /// Moves the border with the ground inside it, so that no wall is left. Where water leaves, the
-    /// border lags, or the stream would have no base to cut to.
-    fn lower_border(&mut self, network: &Network, start: &[f32]) {
-        let [width, height] = network.lattice.size;
+    /// The outlets on the border.
+    fn rim(&self, outlets: &[bool]) -> Vec<Edge> {
+        let [width, height] = self.input.lattice.size;
         let rows = (0..width).flat_map(|x| [[x, 0], [x, height - 1]]);
         let columns = (1..height - 1).flat_map(|z| [[0, z], [width - 1, z]]);
-        for [x, z] in rows.chain(columns) {
-            let node = z * width + x;
-            if network.receiver(node).is_none() {
-                let inner = z.clamp(1, height - 2) * width + x.clamp(1, width - 2);
-                let leaves = start[inner] > start[node] || network.areas[node] > 4.0;
-                let share = if leaves { BORDER_LAG } else { 1.0 };
-                self.heights[node] =
-                    start[node] + min(self.heights[inner] - start[inner], 0.0) * share;
-            }
+        let edge = |[x, z]: [usize; 2]| {
+            let nodes = [z * width + x, z.clamp(1, height - 2) * width + x.clamp(1, width - 2)];
+            outlets[nodes[0]].then(|| Edge { nodes, start: nodes.map(|node| self.heights[node]) })
+        };
+        rows.chain(columns).filter_map(edge).collect()
+    }
+
+    /// Moves the border with the ground inside it, so that no wall is left. It sinks below that
+    /// ground by at most `most` metres, or the two would chase each other down for ever.
+    fn lower_border(&mut self, rim: &[Edge], most: f32) {
+        for &Edge { nodes: [node, inner], start } in rim {
+            let change = self.heights[inner] - start[1];
+            let change = if start[0] > start[1] { change } else { min(change, 0.0) };
+            self.heights[node] = max(start[0] + change, min(start[0] - most, self.heights[inner]));
+            self.sediment[node] = self.sediment[inner];
         }
     }
 

@@ -3,10 +3,10 @@
 //! Streams cut through every rim while the landscape evolves. So the input's largest hollows are
 //! noted first, and sunk again at the end. The water then drowns eroded valleys, as in a real lake.
 
+use super::blur::blur;
 use super::level::Input;
 use crate::exact::{max, min};
 use crate::network::Link;
-use crate::spread::spread;
 use crate::{Drainage, Outlets};
 use alloc::vec;
 use alloc::vec::Vec;
@@ -54,7 +54,7 @@ pub(super) fn choose(
             left -= count;
         }
     }
-    spread(&input.lattice, input.lattice.cell_area() * 0.3, None, &mut sunk);
+    blur(&input.lattice, 0.8 * input.lattice.cell_side(), &mut sunk);
     Ok(sunk)
 }
 

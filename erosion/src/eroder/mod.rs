@@ -5,6 +5,7 @@
 //! The next level starts from the result, and cuts valleys of half the size into its slopes.
 
 mod alluvium;
+mod blur;
 mod channels;
 mod evolution;
 mod hollows;
@@ -42,7 +43,7 @@ const RIVER_DEPTH: f32 = 0.005;
 /// heights. The same ground gets the same landforms at any resolution.
 ///
 /// If no sea level is given and a tenth of the border lies exactly at the lowest height, that is
-/// taken for the sea. An inland pool below the sea's level becomes land if it covers under a 500th
+/// taken for the sea. An inland pool below the sea's level becomes land if it covers under a 100th
 /// of the map.
 ///
 /// | Layer | | Values |
@@ -50,7 +51,7 @@ const RIVER_DEPTH: f32 = 0.005;
 /// | `rainfall` | Read | Metres a year, from 0 to 1e6; 1 if not given |
 /// | `hardness` | Read | From 0, as if not given, to 1, which streams do not cut |
 /// | `flow` | Written | Wetness, from 0 on crests to 1 by rivers and lakes |
-/// | `wear` | Written | The metres by which the rock is lower than it was |
+/// | `wear` | Written | The metres by which the rock is lower than it was; 0 where it has risen |
 /// | `deposit` | Written | The metres of sediment on that rock |
 /// | `water` | Written | The depth of lakes and rivers in metres; 0 on dry ground and in the sea |
 ///
@@ -126,12 +127,12 @@ impl Eroder {
         for (height, &given) in heights.iter_mut().zip(&*input.heights) {
             *height = if given <= outlets.sea() { given } else { max(*height, range.min()) };
         }
-        // The input has had its pools lifted, and that counts as deposit.
+        // The input has had its pools lifted, so wear is measured from the patch.
         let mut given = input.heights.into_owned();
         given.iter_mut().zip(out.rows().flatten()).for_each(|(given, height)| *given = *height);
         let loose = |node: usize| match heights[node] <= outlets.sea() {
             true => 0.0,
-            false => max(sediment[node], heights[node] - given[node]),
+            false => min(sediment[node], heights[node] - floor),
         };
         write(wear, |node| max(given[node] - heights[node] + loose(node), 0.0));
         write(deposit, loose);

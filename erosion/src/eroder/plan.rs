@@ -16,8 +16,6 @@ const VALLEYS: f64 = 10.0;
 
 /// `G` of the stream power law, at a `deposition` of 1.
 const SETTLING: f32 = 0.25;
-/// See [`Regime::roughness`].
-const ROUGHNESS: f32 = 1.2;
 /// Ground slides only where it is this many times as steep as the map's large shapes.
 const LEAST_REPOSE: f32 = 1.5;
 
@@ -58,6 +56,7 @@ struct Stage {
     uplift_cells: f64,
     regain: f32,
     variety: f32,
+    roughness: f32,
     alluvium: f32,
 }
 
@@ -65,12 +64,12 @@ struct Stage {
 /// next three give them branches and floors, and the rest only gully their sides.
 #[rustfmt::skip]
 const STAGES: [Stage; 6] = [
-    Stage { steps: 80, cutting: 0.13, creep: 0.08, uplift: 0.1, uplift_cells: 8.0, regain: 0.75, variety: 0.0, alluvium: 0.0 },
-    Stage { steps: 40, cutting: 0.07, creep: 0.08, uplift: 0.15, uplift_cells: 6.0, regain: 0.7, variety: 0.3, alluvium: 0.06 },
-    Stage { steps: 30, cutting: 0.035, creep: 0.08, uplift: 0.2, uplift_cells: 4.0, regain: 0.5, variety: 0.7, alluvium: 0.18 },
-    Stage { steps: 20, cutting: 0.05, creep: 0.1, uplift: 0.2, uplift_cells: 4.0, regain: 0.0, variety: 0.8, alluvium: 0.12 },
-    Stage { steps: 8, cutting: 0.06, creep: 0.22, uplift: 0.0, uplift_cells: 0.0, regain: 0.0, variety: 0.8, alluvium: 0.012 },
-    Stage { steps: 5, cutting: 0.06, creep: 0.35, uplift: 0.0, uplift_cells: 0.0, regain: 0.0, variety: 0.8, alluvium: 0.0 },
+    Stage { steps: 50, cutting: 0.12, creep: 0.08, uplift: 0.1, uplift_cells: 8.0, regain: 0.6, variety: 0.0, roughness: 1.2, alluvium: 0.0 },
+    Stage { steps: 36, cutting: 0.065, creep: 0.08, uplift: 0.15, uplift_cells: 6.0, regain: 0.55, variety: 0.3, roughness: 1.2, alluvium: 0.06 },
+    Stage { steps: 30, cutting: 0.035, creep: 0.08, uplift: 0.2, uplift_cells: 4.0, regain: 0.45, variety: 0.7, roughness: 1.2, alluvium: 0.18 },
+    Stage { steps: 20, cutting: 0.05, creep: 0.1, uplift: 0.2, uplift_cells: 4.0, regain: 0.0, variety: 0.7, roughness: 1.1, alluvium: 0.12 },
+    Stage { steps: 8, cutting: 0.05, creep: 0.22, uplift: 0.0, uplift_cells: 0.0, regain: 0.0, variety: 0.7, roughness: 0.8, alluvium: 0.012 },
+    Stage { steps: 5, cutting: 0.04, creep: 0.35, uplift: 0.0, uplift_cells: 0.0, regain: 0.0, variety: 0.7, roughness: 0.5, alluvium: 0.0 },
 ];
 
 pub(super) struct Plan {
@@ -123,7 +122,7 @@ impl Plan {
             variety: stage.variety,
             slope: self.slope,
             valley_spacing: self.valley_spacing,
-            roughness: ROUGHNESS * active * shown,
+            roughness: stage.roughness * active * shown,
             alluvium: stage.alluvium * deposition * active * alluvium,
         }
     }

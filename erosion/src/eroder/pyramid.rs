@@ -100,22 +100,27 @@ impl<'a> Enlargement<'a> {
         maps: [&[f32]; N],
         blend: impl Fn(usize, [f32; N]) -> f32 + Sync,
     ) -> Result<Vec<f32>, Error> {
-        let ([width, _], last) = (self.from.size, self.from.size.map(|side| (side - 1) as f32));
+        let ([width, height], last) =
+            (self.from.size, self.from.size.map(|side| (side - 1) as f32));
         let scale: [f32; 2] = array::from_fn(|a| last[a] / (self.to.size[a] - 1) as f32);
         let mut out = self.to.filled(0.0)?;
         threads::each_row(&mut out, self.to.size[0], |z, out| {
-            let rows = Taps::new(z as f32 * scale[1], self.from.size[1]);
+            let rows = Taps::new(z as f32 * scale[1], height);
             let lines = self.shifts.each_ref().map(|shifts| -> Vec<f32> {
-                (0..width).map(|x| rows.weigh(|z| shifts[z * width + x])).collect()
+                (0..width).map(|x| rows.weigh(rows.nodes.map(|z| shifts[z * width + x]))).collect()
             });
             for (x, out) in out.iter_mut().enumerate() {
                 let at = [x as f32 * scale[0], z as f32 * scale[1]];
                 let columns = Taps::new(at[0], width);
-                let [across, down] = array::from_fn(|a| {
+                let (mut aside, mut values) = (at, [0.0; N]);
+                for a in 0..2 {
                     let room = clamp(min(at[a], last[a] - at[a]), 0.0, 1.0);
-                    Taps::new(at[a] + room * columns.weigh(|x| lines[a][x]), self.from.size[a])
-                });
-                let values = maps.map(|map| down.weigh(|z| across.weigh(|x| map[z * width + x])));
+                    aside[a] += room * columns.along(&lines[a]);
+                }
+                let (across, down) = (Taps::new(aside[0], width), Taps::new(aside[1], height));
+                for (value, map) in values.iter_mut().zip(maps) {
+                    *value = down.patch(&across, map, width);
+                }
                 *out = blend(z * self.to.size[0] + x, values);
             }
         });
@@ -132,14 +137,18 @@ pub(super) fn undulation(lattice: &Lattice, seed: Seed, cells: f64) -> Result<Ve
     let size = [east * cos + south * sin, east * sin + south * cos].map(|side| side as usize + 5);
     let knots = Lattice::new([0, 0], size, [1.0; 2]);
     let lift = east * sin;
-    let hashes: Vec<_> = (0..size[1]).map(|z| knots.row_hash(seed, z)).collect();
+    let mut values = knots.filled(0.0)?;
+    threads::each_row(&mut values, size[0], |z, row| {
+        let hash = knots.row_hash(seed, z);
+        row.iter_mut().enumerate().for_each(|(x, value)| *value = hash.signed(x));
+    });
     let mut out = lattice.filled(0.0)?;
     threads::each_row(&mut out, width, |z, out| {
         for (x, out) in out.iter_mut().enumerate() {
             let [x, z] = [x as f64 * dx, z as f64 * dz];
             let across = Taps::new((1.0 + x * cos + z * sin) as f32, size[0]);
             let down = Taps::new((1.0 + lift - x * sin + z * cos) as f32, size[1]);
-            *out = down.weigh(|z| across.weigh(|x| hashes[z].signed(x)));
+            *out = down.patch(&across, &values, size[0]);
         }
     });
     Ok(out)
@@ -165,9 +174,23 @@ impl Taps {
     }
 
     #[inline(always)]
-    fn weigh(&self, value: impl Fn(usize) -> f32) -> f32 {
-        let ([a, b, c, d], [wa, wc, wd]) = (self.nodes, self.weights);
-        let b = value(b);
-        b + ((value(a) - b) * wa + (value(c) - b) * wc + (value(d) - b) * wd)
+    fn patch(&self, across: &Self, map: &[f32], width: usize) -> f32 {
+        let mut rows = [0.0; 4];
+        for (row, z) in rows.iter_mut().zip(self.nodes) {
+            *row = across.along(&map[z * width..]);
+        }
+        self.weigh(rows)
+    }
+
+    #[inline(always)]
+    fn along(&self, row: &[f32]) -> f32 {
+        let [a, b, c, d] = self.nodes;
+        self.weigh([row[a], row[b], row[c], row[d]])
+    }
+
+    /// Taken as differences from one node, so that level ground stays exactly level.
+    #[inline(always)]
+    fn weigh(&self, [a, b, c, d]: [f32; 4]) -> f32 {
+        b + ((a - b) * self.weights[0] + (c - b) * self.weights[1] + (d - b) * self.weights[2])
     }
 }

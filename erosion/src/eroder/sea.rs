@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use cuesta_noise_core::Error;
 
 /// Ground below the sea's level that reaches no border is sea if it covers this share of the map.
-const LEAST_INLAND_SEA: f64 = 0.002;
+const LEAST_INLAND_SEA: f64 = 0.01;
 
 /// `outlets`, with a sea at the `lowest` height if they have none and a tenth of the border lies
 /// there. Elevation files give the sea as level ground, which would otherwise silt up.

@@ -1,10 +1,10 @@
 //! Giving back the height that erosion takes, so that the large shapes stay.
 
+use super::blur::blur;
 use super::level::Input;
 use super::plan::Regime;
 use crate::exact::{clamp, max, min, root};
 use crate::lattice::Lattice;
-use crate::spread::spread;
 use alloc::vec::Vec;
 
 /// Crests are compared over this share of the valley spacing.
@@ -47,12 +47,5 @@ pub(super) fn regain_stature(input: &Input<'_>, sea: f32, regime: Regime, height
         // Easing into the summit leaves no flat tops.
         let room = max(regime.summit - *height, 0.0);
         *height += gain * (room / max(libm::hypotf(gain, room), f32::MIN_POSITIVE));
-    }
-}
-
-/// Nearly a Gaussian of deviation `radius`.
-fn blur(lattice: &Lattice, radius: f64, values: &mut [f32]) {
-    for _ in 0..2 {
-        spread(lattice, radius * radius / 4.0, None, values);
     }
 }

@@ -3,10 +3,10 @@
 //! A stream's wetness grows with the logarithm of its catchment, and fades up the slopes that drain
 //! to it. All of that is measured in metres, so the map looks the same at any resolution.
 
+use super::blur::blur;
 use crate::Drainage;
 use crate::exact::{clamp, max};
 use crate::network::Link;
-use crate::spread::spread;
 use alloc::vec::Vec;
 use cuesta_noise_core::Error;
 
@@ -42,8 +42,7 @@ pub(super) fn wetness(
         let faded = wetness[receiver] / (1.0 + (lengths[step] + rise * climb) * fading);
         wetness[node] = max(wetness[node], faded);
     }
-    let blur = valley_spacing / 100.0;
-    spread(lattice, blur * blur, None, &mut wetness);
+    blur(lattice, valley_spacing / 80.0, &mut wetness);
     wetness.iter_mut().for_each(|wetness| *wetness = clamp(*wetness, 0.0, 1.0));
     Ok(wetness)
 }

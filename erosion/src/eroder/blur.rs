@@ -1,0 +1,49 @@
+//! A blur whose cost does not grow with its radius.
+//!
+//! A running mean is taken each way along each axis, twice, which comes close to a Gaussian.
+
+use crate::lattice::Lattice;
+use crate::threads;
+use cuesta_noise_core::vectorised;
+
+/// Rows whose running means are interleaved, since each waits on its last value.
+const ROWS: usize = 8;
+
+/// Blurs `values` with a deviation of `radius` metres along each axis.
+pub(super) fn blur(lattice: &Lattice, radius: f64, values: &mut [f32]) {
+    let [width, height] = lattice.size;
+    // A mean that takes the share `s` of each new value has a variance of `(1 - s) / s²`.
+    let [across, down] = lattice.spacing.map(|metres| {
+        let cells = radius / metres;
+        (2.0 / (1.0 + libm::sqrt(1.0 + cells * cells))) as f32
+    });
+    let mix = |last: f32, value: f32, share: f32| {
+        let mean = last + (value - last) * share;
+        // Tails would fade into subnormal numbers, which are slow.
+        if mean.abs() < 1e-30 { 0.0 } else { mean }
+    };
+    threads::each_row(values, width * ROWS, |_, band| {
+        let mut pass = |from: usize, to: usize| {
+            band.chunks_exact_mut(width).for_each(|row| row[to] = mix(row[from], row[to], across));
+        };
+        for _ in 0..2 {
+            (1..width).for_each(|x| pass(x - 1, x));
+            (1..width).rev().for_each(|x| pass(x, x - 1));
+        }
+    });
+    vectorised(
+        #[inline(always)]
+        || {
+            for southwards in [true, false, true, false] {
+                for step in 1..height {
+                    let z = if southwards { step } else { height - step };
+                    let (north, south) = values[(z - 1) * width..][..2 * width].split_at_mut(width);
+                    let (from, to) = if southwards { (north, south) } else { (south, north) };
+                    for (to, &from) in to.iter_mut().zip(&*from) {
+                        *to = mix(from, *to, down);
+                    }
+                }
+            }
+        },
+    );
+}
