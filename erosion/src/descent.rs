@@ -3,7 +3,7 @@
 //! Taking the steepest of eight makes channels follow the grid. So each slope is first weighed by a
 //! hashed factor, in the spirit of Fairfield and Leymarie (1991).
 
-use crate::lattice::{Lattice, STAY};
+use crate::lattice::{Lattice, MOVES, STAY};
 use crate::threads;
 use cuesta_noise_core::{Seed, vectorised};
 
@@ -24,7 +24,7 @@ const LEAST_WEIGHT: f32 = 0.2;
 /// Writes each node's step to its receiver. Outlets and pits stay.
 pub(crate) fn descend(terrain: Terrain<'_>, seed: Seed, steps: &mut [u8]) {
     let Terrain { lattice, heights, outlets } = terrain;
-    let ([width, height], nearness) = (lattice.size, lattice.lengths().map(|length| 1.0 / length));
+    let ([width, height], nearness) = (lattice.size, nearness(lattice));
     threads::each_row(steps, width, |z, steps| {
         let (start, hash) = (z * width, lattice.row_hash(seed, z));
         steps.fill(STAY);
@@ -61,6 +61,18 @@ pub(crate) fn descend(terrain: Terrain<'_>, seed: Seed, steps: &mut [u8]) {
     });
 }
 
+/// What turns each step's fall into a slope. On oblong cells it favours the short steps, of which
+/// water needs more to keep its bearing.
+fn nearness(lattice: &Lattice) -> [f32; 8] {
+    let lengths = lattice.lengths();
+    core::array::from_fn(|step| {
+        let (length, [x, z]) = (f64::from(lengths[step]), MOVES[step]);
+        let square = libm::sqrt((x * x + z * z) as f64 * lattice.cell_area());
+        let favour = libm::sqrt(square / length);
+        (favour * libm::sqrt(favour) / length) as f32
+    })
+}
+
 /// Four of a node's bits for each step.
 #[inline(always)]
 fn weight(bits: u32, step: usize) -> f32 {
@@ -70,7 +82,7 @@ fn weight(bits: u32, step: usize) -> f32 {
 /// The step from a node on the border or with no lower neighbour. Level ground is given a hashed
 /// relief, so that it has neither cycles nor a pit at every node.
 #[inline(never)]
-fn look_closely(terrain: Terrain<'_>, seed: Seed, at: [usize; 2], nearness: &[f32; 9]) -> u8 {
+fn look_closely(terrain: Terrain<'_>, seed: Seed, at: [usize; 2], nearness: &[f32; 8]) -> u8 {
     let Terrain { lattice, heights, outlets } = terrain;
     let node = at[1] * lattice.size[0] + at[0];
     if lattice.neighbours(at).all(|(_, other)| heights[other] > heights[node]) {

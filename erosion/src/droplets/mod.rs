@@ -17,11 +17,15 @@ use cuesta_heightfield::{Agent, Context, GridMut, Patch, Reach, Smooth};
 use cuesta_noise_core::{Error, Seed, vectorised};
 use shower::Shower;
 
+/// How far a round may heap ground above its neighbours, in cells. Fans on level ground need it.
+const HEAP: f32 = 0.15;
+
 /// A local [`Agent`] that cuts gullies and leaves small fans. [`DropletsParams`] builds it.
 ///
 /// It makes no rivers, since a droplet runs only a few dozen samples. It reads the layers
 /// `rainfall` and `hardness` as the [`Eroder`](crate::Eroder) does, and adds to `wear` and
-/// `deposit`. In a round, no sample passes the highest or lowest of its neighbours.
+/// `deposit`. Where many droplets meet in a round their change is capped, so the volume of the
+/// ground is kept only roughly.
 ///
 /// ```
 /// use cuesta_erosion::DropletsParams;
@@ -85,9 +89,10 @@ impl Agent for Droplets {
 }
 
 /// Turns `changes` into heights. Droplets that share a gully each cut it as if alone, so their sum
-/// is held within the neighbours' heights.
+/// is held to about half the way to the lowest or highest neighbour.
 fn apply(lattice: &Lattice, heights: &[f32], changes: &mut [f32]) {
     let [width, height] = lattice.size;
+    let heap = HEAP * min(lattice.spacing[0], lattice.spacing[1]) as f32;
     threads::each_row(changes, width, |z, out| {
         let [above, here, below] = [z.saturating_sub(1), z, (z + 1).min(height - 1)]
             .map(|z| &heights[z * width..][..width]);
@@ -99,7 +104,7 @@ fn apply(lattice: &Lattice, heights: &[f32], changes: &mut [f32]) {
                 for (out, ((&north, &south), row)) in out.iter_mut().zip(sides) {
                     let low = min(min(min(north, south), min(row[0], row[2])), row[1]);
                     let high = max(max(max(north, south), max(row[0], row[2])), row[1]);
-                    *out = row[1] + clamp(*out, (low - row[1]) / 2.0, (high - row[1]) / 2.0);
+                    *out = row[1] + clamp(*out, (low - row[1]) / 2.0, (high - row[1]) / 2.0 + heap);
                 }
             },
         );

@@ -33,7 +33,7 @@ impl Default for DropletsParams {
             rounds: 6,
             steps: 32,
             inertia: 0.3,
-            capacity: 1.0,
+            capacity: 0.5,
             erosion: 0.1,
             deposition: 0.1,
             evaporation: 0.03,
@@ -63,7 +63,7 @@ impl DropletsParams {
         Self { inertia, ..self }
     }
 
-    /// What it can carry at unit speed, over its fall in a step, from 0 to 100: 1 by default.
+    /// What it can carry at unit speed, over its fall in a step, from 0 to 100: 0.5 by default.
     pub fn capacity(self, capacity: f32) -> Self {
         Self { capacity, ..self }
     }

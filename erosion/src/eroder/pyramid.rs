@@ -15,6 +15,8 @@ const LEAST_RATIO: f64 = 1.4;
 /// How far an enlargement bends the ground, and how far apart the bends are, in coarse cells.
 const BEND: f32 = 0.7;
 const BEND_SPACING: f64 = 2.5;
+/// The knots after which an undulation repeats.
+const MOST_KNOTS: f64 = 1024.0;
 
 /// Lattices over the same ground as `map`, the first with cells of about `side` metres, each
 /// twice as fine as the last, and then `map` itself.
@@ -134,7 +136,9 @@ pub(super) fn undulation(lattice: &Lattice, seed: Seed, cells: f64) -> Result<Ve
     let [cos, sin] = [0.913, 0.408].map(|part| part / (cells * lattice.cell_side()));
     let (width, [dx, dz]) = (lattice.size[0], lattice.spacing);
     let [east, south] = extent(lattice);
-    let size = [east * cos + south * sin, east * sin + south * cos].map(|side| side as usize + 5);
+    // They repeat after a while, or a long, thin map would need a vast square of them.
+    let size = [east * cos + south * sin, east * sin + south * cos]
+        .map(|side| (min(side + 5.0, MOST_KNOTS) as usize).next_power_of_two());
     let knots = Lattice::new([0, 0], size, [1.0; 2]);
     let lift = east * sin;
     let mut values = knots.filled(0.0)?;
@@ -146,8 +150,8 @@ pub(super) fn undulation(lattice: &Lattice, seed: Seed, cells: f64) -> Result<Ve
     threads::each_row(&mut out, width, |z, out| {
         for (x, out) in out.iter_mut().enumerate() {
             let [x, z] = [x as f64 * dx, z as f64 * dz];
-            let across = Taps::new((1.0 + x * cos + z * sin) as f32, size[0]);
-            let down = Taps::new((1.0 + lift - x * sin + z * cos) as f32, size[1]);
+            let across = Taps::repeating(1.0 + x * cos + z * sin, size[0]);
+            let down = Taps::repeating(1.0 + lift - x * sin + z * cos, size[1]);
             *out = down.patch(&across, &values, size[0]);
         }
     });
@@ -165,12 +169,23 @@ impl Taps {
     fn new(at: f32, len: usize) -> Self {
         let at = clamp(at, 0.0, (len - 1) as f32);
         let cell = (at as i32 as usize).min(len - 1);
-        let t = at - cell as i32 as f32;
+        let nodes =
+            [cell.saturating_sub(1), cell, (cell + 1).min(len - 1), (cell + 2).min(len - 1)];
+        Self::between(nodes, at - cell as i32 as f32)
+    }
+
+    /// On an axis that repeats after `period` nodes, a power of two.
+    #[inline(always)]
+    fn repeating(at: f64, period: usize) -> Self {
+        let cell = at as i64;
+        let node = |step: i64| cell.wrapping_add(step) as usize & (period - 1);
+        Self::between([node(-1), node(0), node(1), node(2)], min(at - cell as f64, 1.0) as f32)
+    }
+
+    #[inline(always)]
+    fn between(nodes: [usize; 4], t: f32) -> Self {
         let (before, after) = (-0.5 * t * (1.0 - t) * (1.0 - t), -0.5 * t * t * (1.0 - t));
-        Self {
-            nodes: [cell.saturating_sub(1), cell, (cell + 1).min(len - 1), (cell + 2).min(len - 1)],
-            weights: [before, t - 2.0 * after + before, after],
-        }
+        Self { nodes, weights: [before, t - 2.0 * after + before, after] }
     }
 
     #[inline(always)]
