@@ -81,7 +81,7 @@ impl Basins {
     /// Labels each node, and counts the basins.
     ///
     /// A node holds a label or a node further down, and takes over what that one holds. A sweep each
-    /// way settles most without a branch, which is twice as fast as following each path.
+    /// way settles most without a branch, which is faster than following each path.
     fn label(&mut self, Terrain { lattice, outlets, .. }: Terrain<'_>, steps: &[u8]) -> usize {
         let (labels, mut count) = (&mut self.labels[..], 1);
         for (node, (&step, &outlet)) in steps.iter().zip(outlets).enumerate() {

@@ -132,3 +132,23 @@ impl Network {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn water_goes_round_masked_nodes_to_a_pinned_one() {
+        // Level ground, with a wall of masked nodes that has a gap in the last row.
+        let lattice = Lattice::new([-3, 8], [9, 7], [1.0; 2]);
+        let (mut heights, mut outlets) = ([0.0; 63], [false; 63]);
+        for node in (4..54).step_by(9) {
+            (heights[node], outlets[node]) = (f32::INFINITY, true);
+        }
+        outlets[10] = true;
+        let mut network = Network::new(lattice).unwrap();
+        network.route(&heights, &outlets, None, Seed::new(1));
+        assert_eq!(network.areas[10], 63.0 - 6.0);
+        assert!(network.areas[58] > 4.0 * 7.0);
+    }
+}

@@ -147,9 +147,9 @@ impl Shower<'_> {
             height: [0.0; LANES],
             rise: [[0.0; LANES]; 2],
         };
+        let [nw, ne, sw, se] = corners;
         for lane in 0..LANES {
-            let (nw, ne, sw, se) =
-                (corners[0][lane], corners[1][lane], corners[2][lane], corners[3][lane]);
+            let (nw, ne, sw, se) = (nw[lane], ne[lane], sw[lane], se[lane]);
             let (u, v) = (lanes.fraction[0][lane], lanes.fraction[1][lane]);
             let (north, south) = (nw + (ne - nw) * u, sw + (se - sw) * u);
             footing.height[lane] = north + (south - north) * v;
