@@ -8,6 +8,7 @@
 extern crate alloc;
 
 mod biome;
+mod erosion;
 mod heightfield;
 mod lod;
 mod mesh;
@@ -64,6 +65,7 @@ pub fn hashes() -> Result<Vec<String>, Error> {
     mesh::run(&mut hashes)?;
     scatter::run(&mut hashes)?;
     lod::run(&mut hashes)?;
+    erosion::run(&mut hashes)?;
     Ok(hashes.0)
 }
 

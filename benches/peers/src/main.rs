@@ -3,6 +3,7 @@
 //! `--json` prints a line for each case instead of a table. Other arguments pick the cases whose
 //! names contain them.
 
+mod erosion;
 mod noise;
 mod race;
 mod scatter;
@@ -23,7 +24,8 @@ fn main() {
             "case", "peer", "ours, ns", "peer, ns", "ratio"
         );
     }
-    for &Case { name, peer, run } in noise::CASES.iter().chain(scatter::CASES) {
+    for &Case { name, peer, run } in noise::CASES.iter().chain(scatter::CASES).chain(erosion::CASES)
+    {
         if !filters.is_empty() && !filters.iter().any(|filter| name.contains(filter.as_str())) {
             continue;
         }
