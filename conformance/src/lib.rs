@@ -8,6 +8,7 @@
 extern crate alloc;
 
 mod biome;
+mod erosion;
 mod heightfield;
 mod lod;
 mod mesa;
@@ -66,6 +67,7 @@ pub fn hashes() -> Result<Vec<String>, Error> {
     scatter::run(&mut hashes)?;
     lod::run(&mut hashes)?;
     mesa::run(&mut hashes)?;
+    erosion::run(&mut hashes)?;
     Ok(hashes.0)
 }
 
