@@ -12,7 +12,7 @@ fn main() -> Result<(), Error> {
     let mut group = criterion.benchmark_group("chunk");
     let (chunk, mut cx) = (Region::chunk([3, -2], 128, 2.0)?, Context::new());
     let mut heights = Grid::filled(chunk.size(), 0.0)?;
-    for preset in Preset::all() {
+    for preset in Preset::all().iter().filter(|preset| !preset.text().contains("\n[map]")) {
         let world = World::new(&preset.draft().build()?)?;
         world.heights(chunk, heights.view_mut(), &mut cx)?;
         group.bench_function(preset.name(), |b| {

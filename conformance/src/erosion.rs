@@ -1,13 +1,13 @@
 //! The cases for `erosion`, on maps small enough for a microcontroller.
 
 use crate::Hashes;
-use cuesta::heightfield::{Agent, Context, Grid, Patch, Region};
-use cuesta::noise::{NoiseFn, Perlin};
-use cuesta::{Error, Seed};
 use cuesta::erosion::{
     DiffusionParams, Drainage, DropletsParams, EroderParams, Outlets, StreamPowerParams,
     TalusParams, Waters, WatersParams, fill_depressions,
 };
+use cuesta::heightfield::{Agent, Context, Grid, Patch, Region};
+use cuesta::noise::{NoiseFn, Perlin};
+use cuesta::{Error, Seed};
 
 pub(crate) fn run(hashes: &mut Hashes) -> Result<(), Error> {
     let (seed, outlets) = (Seed::new(5), Outlets::default().sea_level(-150.0));

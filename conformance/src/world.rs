@@ -2,6 +2,7 @@
 
 use crate::Hashes;
 use cuesta::heightfield::{Context, Grid, Region};
+use cuesta::lod::Shape;
 use cuesta::noise::{CubeTile, direction_at};
 use cuesta::{Chunk, ChunkParams, Error, Preset, Recipe, World};
 
@@ -25,7 +26,17 @@ fn record_chunk(hashes: &mut Hashes, name: &str, world: &World) -> Result<(), Er
         world.patch(tile.into(), params, &mut chunk, &mut cx)?;
         hashes.record(format_args!("world/{name}/patch"), chunk.mesh().positions().concat());
     } else {
-        world.chunk(Region::chunk([-1, 2], 24, 5.0)?, params, &mut chunk, &mut cx)?;
+        let ([x, z], spacing) = match world.tree().shape() {
+            Shape::Square { size } => ([4, 14], size / 800.0),
+            _ => ([-1, 2], 5.0),
+        };
+        // Eastward, to the first chunk that has plants.
+        for step in 0..32 {
+            world.chunk(Region::chunk([x + step, z], 24, spacing)?, params, &mut chunk, &mut cx)?;
+            if world.kinds().is_empty() || !chunk.instances().is_empty() {
+                break;
+            }
+        }
     }
     let start = world.ground([300.0, 500.0, -200.0])?;
     let hit = world.cast(
@@ -69,7 +80,13 @@ pub(crate) fn run(hashes: &mut Hashes) -> Result<(), Error> {
     record(hashes, format_args!("every-kind"), &world, world.region())?;
 
     for preset in Preset::all() {
-        let (name, world) = (preset.name(), World::new(&preset.draft().build()?)?);
+        // A bounded map is made coarse enough for a microcontroller.
+        let draft = if preset.text().contains("\n[map]") {
+            preset.draft().set("region.size", "97")?
+        } else {
+            preset.draft()
+        };
+        let (name, world) = (preset.name(), World::new(&draft.build()?)?);
         record_chunk(hashes, name, &world)?;
         let wide = Region::chunk([-1, 0], 32, 700.0)?;
         record(hashes, format_args!("{name}/wide"), &world, wide)?;

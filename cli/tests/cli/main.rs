@@ -1,6 +1,7 @@
 //! Runs the real binary in scratch folders.
 
 mod bake;
+mod erode;
 mod failures;
 mod inputs;
 mod living;

@@ -5,7 +5,7 @@ use cuesta::Preset;
 fn every_listed_preset_can_be_written_out_checked_and_baked_alike() {
     let folder = Folder::new();
     let listed = folder.ok("presets");
-    assert!(listed.starts_with("highlands "));
+    assert!(listed.starts_with("island "));
     for name in listed.lines().map(|line| line.split(' ').next().unwrap()) {
         folder.ok(&format!("init {name} mine/{name}.toml"));
         assert!(folder.ok(&format!("check mine/{name}.toml")).contains("valid"));

@@ -104,11 +104,13 @@ impl AgentSpec {
     pub(crate) fn outputs(&self) -> &'static [Output] {
         match self {
             Self::Erode(_) => &[Output::Flow, Output::Wear, Output::Deposit, Output::Water],
-            Self::StreamPower(_) | Self::Talus(_) | Self::Droplets(_) => {
-                &[Output::Wear, Output::Deposit]
-            }
+            Self::Talus(_) | Self::Droplets(_) => &[Output::Wear, Output::Deposit],
             Self::Landscape(_) => &[Output::Strata, Output::Deposit],
-            Self::Diffusion(_) | Self::Smooth { .. } | Self::Fill | Self::Mesas(_) => &[],
+            Self::StreamPower(_)
+            | Self::Diffusion(_)
+            | Self::Smooth { .. }
+            | Self::Fill
+            | Self::Mesas(_) => &[],
         }
     }
 }

@@ -102,7 +102,7 @@ fn a_warm_chunk_allocates_nothing_and_equals_a_fresh_one() -> Result<(), Error> 
 fn every_preset_is_the_same_world_after_a_trip_through_json()
 -> Result<(), Box<dyn std::error::Error>> {
     for found in Preset::all() {
-        let text = serde_json::to_string(&found.draft().build()?)?;
+        let text = serde_json::to_string(&crate::draft(found.name()).build()?)?;
         let again: Recipe = serde_json::from_str(&text)?;
         assert_eq!(serde_json::to_string(&again)?, text);
         let [before, after] = [preset(found.name()), World::new(&again)?].map(|world| {

@@ -86,9 +86,15 @@ fn long_work_reports_progress_and_can_be_cancelled() -> Result<(), Error> {
 fn every_preset_keeps_to_its_declared_range_and_uses_most_of_it() -> Result<(), Error> {
     for preset in Preset::all() {
         for seed in ["1", "2", "3"] {
-            let world = World::new(&preset.draft().set("seed", seed)?.build()?)?;
+            let world = World::new(&crate::draft(preset.name()).set("seed", seed)?.build()?)?;
             let spacing = world.radius().map_or(900.0, |radius| radius / 95.0);
-            let wide = heights(&world, Region::new([-300, -300], [600, 600], spacing)?);
+            let bounded = matches!(world.tree().shape(), cuesta::lod::Shape::Square { .. });
+            let wide = if bounded {
+                world.region()
+            } else {
+                Region::new([-300, -300], [600, 600], spacing)?
+            };
+            let wide = heights(&world, wide);
             let (found, declared) =
                 (cuesta::heightfield::measure(wide.view())?, world.height_range());
             assert!(

@@ -208,7 +208,7 @@ fn overrides_equal_edits() -> Result<(), Error> {
 
 #[test]
 fn a_serialised_recipe_reads_back_as_the_same_world() -> Result<(), Error> {
-    let presets = Preset::all().iter().map(|preset| preset.draft().build());
+    let presets = Preset::all().iter().map(|preset| crate::draft(preset.name()).build());
     for recipe in presets
         .chain([Recipe::from_toml("all", include_str!("../../../conformance/every-kind.toml"))])
     {

@@ -4,6 +4,7 @@ mod bad_recipes;
 mod biomes;
 mod chunks;
 mod inputs;
+mod landforms;
 mod laws;
 mod layers;
 mod limits;
@@ -14,7 +15,7 @@ mod planets;
 mod plants;
 
 use cuesta::heightfield::{Context, Grid, Region};
-use cuesta::{Chunk, ChunkParams, Error, Recipe, World};
+use cuesta::{Chunk, ChunkParams, Draft, Error, Preset, Recipe, World};
 
 /// Three lines of header, and then `layers`, whose layer `a` is the height.
 fn text(layers: &str) -> String {
@@ -39,8 +40,15 @@ fn patch(world: &World) -> Grid {
     heights(world, Region::new([-20, -9], [37, 20], 7.0).unwrap())
 }
 
+/// A bounded map is made coarse, to be quick.
+fn draft(name: &str) -> Draft {
+    let preset = Preset::named(name).unwrap();
+    let coarse = if preset.text().contains("\n[map]") { &["region.size"][..] } else { &[] };
+    coarse.iter().fold(preset.draft(), |draft, key| draft.set(key, "129").unwrap())
+}
+
 fn preset(name: &str) -> World {
-    World::new(&Recipe::preset(name).unwrap()).unwrap()
+    World::new(&draft(name).build().unwrap()).unwrap()
 }
 
 fn chunk(world: &World, region: Region, params: ChunkParams) -> Chunk {

@@ -3,7 +3,8 @@ use cuesta::{ErrorKind, Recipe};
 const REFERENCE: &str = concat!(
     include_str!("../../../docs/recipes.md"),
     include_str!("../../../docs/biomes-and-plants.md"),
-    include_str!("../../../docs/planets-and-detail.md")
+    include_str!("../../../docs/planets-and-detail.md"),
+    include_str!("../../../docs/landforms.md")
 );
 
 #[test]
@@ -31,6 +32,14 @@ fn the_reference_names_every_kind_and_key() {
     let kinds = offered("layers.a.kind = '?'");
     let keys =
         kinds.iter().flat_map(|kind| offered(&format!("layers.a = {{ kind = '{kind}', x = 0 }}")));
+    let agents = offered("agents = [{ kind = '?' }]");
+    let keys = keys
+        .chain(
+            agents
+                .iter()
+                .flat_map(|kind| offered(&format!("agents = [{{ kind = '{kind}', x = 0 }}]"))),
+        )
+        .chain(agents.clone());
     let tables = [
         "x = 0",
         "region.x = 0",
@@ -39,6 +48,9 @@ fn the_reference_names_every_kind_and_key() {
         "biomes.blend.x = 0",
         "lakes.x = 0",
         "scatter.x = 0",
+        "map.x = 0",
+        "mesas.x = 0",
+        "layers.a = { kind = 'output', name = '?' }",
         "planet.x = 0",
         "lod.x = 0",
         "plants.a.x = 0",

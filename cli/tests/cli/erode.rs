@@ -1,0 +1,99 @@
+use crate::Folder;
+use cuesta::heightfield::{Grid, Region};
+use std::fs::{self, File};
+
+impl Folder {
+    fn write_heights(&self, name: &str, heights: Grid) {
+        let region = Region::new([3, -4], heights.size(), 30.0).unwrap();
+        cuesta_formats::write_tiff(File::create(self.path(name)).unwrap(), heights.view(), region)
+            .unwrap();
+    }
+}
+
+#[test]
+fn a_map_keeps_its_size_and_spacing_and_any_threads_give_the_same_file() {
+    let folder = Folder::new();
+    folder.ok("bake highlands --out raw --size 97x60 --spacing 40x55 --maps height");
+    assert!(folder.ok("erode raw/height.tif one/height.tif --threads 1").contains("97 x 60"));
+    folder.ok("erode raw/height.tif many/height.tif --threads 5");
+    folder.ok("erode raw/height.tif hard/height.tif --set strength=3 --seed 4 --sea-level 0");
+    assert!(folder.contents("one") == folder.contents("many"));
+
+    let eroded = cuesta_formats::read(folder.path("one/height.tif")).unwrap();
+    assert_eq!((eroded.heights().size(), eroded.spacing()), ([97, 60], Some([40.0, 55.0])));
+    assert!(
+        eroded.heights() != folder.heights("raw") && eroded.heights() != folder.heights("hard")
+    );
+}
+
+#[test]
+fn awkward_maps_work() {
+    let folder = Folder::new();
+    let mut spike = Grid::filled([33, 33], 0.0).unwrap();
+    spike[[16, 16]] = 900.0;
+    for heights in [
+        Grid::filled([1, 1], 5.0).unwrap(),
+        Grid::filled([2, 1000], 5.0).unwrap(),
+        Grid::filled([40, 40], -7.0).unwrap(),
+        spike,
+    ] {
+        folder.write_heights("height.tif", heights.clone());
+        folder.ok("erode height.tif height.tif --sea-level -1");
+        let eroded = folder.heights("");
+        assert!(
+            eroded.size() == heights.size()
+                && eroded.rows().flatten().all(|height| (-7.0..=900.0).contains(height))
+        );
+    }
+}
+
+#[test]
+fn a_failure_names_its_cause_and_leaves_both_files_as_they_were() {
+    let folder = Folder::new();
+    let mut holed = Grid::filled([9, 9], 1.0).unwrap();
+    folder.write_heights("sound.tif", holed.clone());
+    holed[[6, 2]] = f32::INFINITY;
+    folder.write_heights("holed.tif", holed);
+    folder.write("out.tif", "precious");
+    let before = folder.contents("");
+    for (arguments, words) in [
+        ("holed.tif out.tif", "column 6, row 2"),
+        ("absent.tif out.tif", "cannot read absent.tif"),
+        ("sound.tif out.jpg", ".tif"),
+        ("sound.tif out.tif --set strength=9", "0 to 4"),
+        ("sound.tif out.tif --set strenght=2", "`strength`"),
+        ("sound.tif out.tif --sea-level nan", "sea_level"),
+    ] {
+        folder.fails(&format!("erode {arguments}"), 1, words);
+    }
+    assert!(folder.contents("") == before);
+}
+
+#[test]
+fn the_island_has_rivers_that_run_downhill_on_its_baked_ground() {
+    let folder = Folder::new();
+    folder.ok("bake island --out out --size 129 --maps height,flow,wear,deposit,water --no-plants --for gltf");
+    let file: serde_json::Value =
+        serde_json::from_slice(&fs::read(folder.path("out/rivers.json")).unwrap()).unwrap();
+    let (rivers, heights) = (file["rivers"].as_array().unwrap(), folder.heights("out"));
+    assert!(rivers.iter().filter(|river| river["mouth"]["into"] == "sea").count() > 3);
+    let depths = cuesta_formats::read(folder.path("out/water.tif")).unwrap().into_heights();
+    for river in rivers {
+        let points: Vec<[f64; 3]> = serde_json::from_value(river["points"].clone()).unwrap();
+        assert!(
+            points.is_sorted_by(|above, below| above[1] >= below[1])
+                && river["widths"].as_array().unwrap().len() == points.len()
+        );
+        let [x, y, z] = points[points.len() / 2];
+        let round_it = [[0, 0], [1, 0], [0, 1], [1, 1]]
+            .map(|[right, down]| [(x / 128.0) as usize + right, (z / 128.0) as usize + down]);
+        assert!(
+            round_it
+                .iter()
+                .any(|&at| f64::from(heights[at]) <= y && (depths[at] > 0.0 || heights[at] <= 0.0))
+        );
+    }
+    let glb = gltf::Gltf::open(folder.path("out/terrain.glb")).unwrap();
+    assert!(glb.meshes().map(|mesh| mesh.name().unwrap()).eq(["terrain", "water", "rivers"]));
+    folder.fails("bake forest --out out --maps flow", 1, "`erode` agent");
+}

@@ -1,0 +1,202 @@
+use crate::{assert_refused, chunk, draft, heights, preset, recipe, world};
+use cuesta::erosion::{DropletsParams, EroderParams, Mouth, Outlets, TalusParams};
+use cuesta::heightfield::{Agent, Context, Grid, Patch, Region, generate, slope};
+use cuesta::scatter::Aabb;
+use cuesta::{ChunkParams, Error, ErrorKind, Seed, World};
+use std::sync::atomic::AtomicBool;
+
+const CRAGS: &str =
+    "layers.a = { kind = 'perlin', wavelength = 150, octaves = 5, amplitude = 90 }\n";
+
+/// The seed of a recipe's first agent of some kind.
+fn seed(kind: &str) -> Seed {
+    Seed::new(9).named("agents").indexed(0).named(kind)
+}
+
+#[test]
+fn a_bounded_map_is_what_the_library_makes_and_a_window_is_part_of_it() -> Result<(), Error> {
+    let text = format!(
+        "{CRAGS}map = {{ extent = [640, 320], spacing = 8, hardness = 0.25 }}\nagents = [{{ kind = 'erode', strength = 2 }}]\n"
+    );
+    let whole = world(&text);
+    let region = whole.region();
+    assert_eq!(region, Region::new([0, 0], [81, 41], 8.0)?);
+
+    let (mut expected, mut hardness, mut wear) = (
+        heights(&world(CRAGS), region),
+        Grid::filled([81, 41], 0.25)?,
+        Grid::filled([81, 41], 0.0)?,
+    );
+    let mut patch = Patch::new(region, expected.view_mut())?
+        .with_layer("hardness", hardness.view_mut())?
+        .with_layer("wear", wear.view_mut())?;
+    let waters = EroderParams::default()
+        .strength(2.0)
+        .build(seed("erode"), Outlets::default())?
+        .erode(&mut patch, &mut Context::new())?;
+    assert!(heights(&whole, region) == expected && whole.waters() == Some(&waters));
+    assert_eq!(whole.output("wear").unwrap().sample([80.0, 160.0]), wear[[10, 20]]);
+
+    let window = world(&format!("{text}region = {{ origin = [30, 5], size = 9 }}"));
+    assert!(heights(&window, window.region()) == expected.view().window([30, 5], [9, 9])?);
+    Ok(())
+}
+
+#[test]
+fn a_size_alone_divides_a_bounded_map() -> Result<(), Error> {
+    for (region, size, spacing) in [
+        ("", [1025; 2], 1.0),
+        ("size = 5", [5; 2], 256.0),
+        ("size = [3, 9]", [3, 9], 128.0),
+        ("spacing = 100", [11; 2], 100.0),
+        ("size = 1", [1; 2], 1.0),
+    ] {
+        let recipe = recipe(&format!("{CRAGS}map.extent = 1024\nregion = {{ {region} }}"))?;
+        assert_eq!(recipe.region(), Some(Region::new([0, 0], size, spacing)?));
+    }
+    Ok(())
+}
+
+#[test]
+fn local_agents_work_an_endless_world_with_no_seam_between_tiles() -> Result<(), Error> {
+    let worked = world(&format!(
+        "{CRAGS}map.spacing = 2\nagents = [{{ kind = 'droplets', rounds = 2, steps = 8 }}, {{ kind = 'talus', steps = 6 }}]"
+    ));
+    let (droplets, talus) = (
+        DropletsParams::default().rounds(2).steps(8).build(seed("droplets"), None)?,
+        TalusParams::default().steps(6).build()?,
+    );
+    for origin in [[-30, 230], [256_000_000 - 40, -9]] {
+        let region = Region::new(origin, [70, 50], 2.0)?;
+        let mut expected = Grid::filled(region.size(), 0.0)?;
+        let agents: [&dyn Agent; 2] = [&droplets, &talus];
+        generate(
+            worked.layer("a").unwrap(),
+            &agents,
+            &mut Patch::new(region, expected.view_mut())?,
+            &mut Context::new(),
+        )?;
+        assert!(heights(&worked, region) == expected && heights(&world(CRAGS), region) != expected);
+        assert_eq!(worked.height_at(region.position([33, 27])), expected[[33, 27]]);
+    }
+    // A coarse view works a coarse lattice: a fine one would take hours.
+    assert!(
+        heights(&worked.with_footprint(4096.0), Region::new([0, 0], [200, 200], 4096.0)?)
+            .rows()
+            .flatten()
+            .all(|height| height.abs() < 90.0)
+    );
+    Ok(())
+}
+
+#[test]
+fn the_islands_rivers_reach_the_sea_its_valleys_are_wetter_and_no_tree_stands_in_water()
+-> Result<(), Error> {
+    let island = World::new(&draft("island").set("region.size", "257")?.build()?)?;
+    let (waters, maps) = (
+        island.waters().unwrap(),
+        chunk(&island, island.region(), ChunkParams::default().plants(false)).maps().clone(),
+    );
+    assert!(
+        waters.rivers().iter().filter(|river| river.mouth() == Mouth::Sea).count() > 5
+            && !waters.lakes().is_empty()
+    );
+    assert!(waters.rivers().iter().all(|river| river.mouth() != Mouth::Border));
+
+    let mean_moisture = |wet: bool| {
+        let land = (0..257 * 257)
+            .filter(|&at| maps.heights()[at] > 0.0 && (maps.water()[at] > 0.0) == wet);
+        land.clone().map(|at| maps.moisture()[at]).sum::<f32>() / land.count() as f32
+    };
+    assert!(mean_moisture(true) > mean_moisture(false) + 0.2);
+
+    let mut trees = Vec::new();
+    island.instances(
+        Aabb::new([5000.0; 2], [11000.0; 2])?,
+        &|_| None,
+        &mut Context::new(),
+        &mut trees,
+    )?;
+    assert!(
+        trees.len() > 5000
+            && trees.iter().all(|tree| island
+                .output("water")
+                .unwrap()
+                .sample([tree.position[0], tree.position[2]])
+                == 0.0)
+    );
+    Ok(())
+}
+
+#[test]
+fn rules_read_the_layers_that_agents_leave() -> Result<(), Error> {
+    let biomes = "biomes = { rows = [{ biome = 'rock', height = -100 }], rules = [{ biome = 'gravel', above = { deposit = 0.5 } }], colours = { rock = '#000000', gravel = '#FFFFFF' } }";
+    let world = world(&format!(
+        "{CRAGS}map = {{ extent = 128, spacing = 2 }}\nagents = [{{ kind = 'talus', angle = 20 }}]\n{biomes}"
+    ));
+    let (region, built) = (world.region(), chunk(&world, world.region(), ChunkParams::default()));
+    let buried = |at: usize| {
+        world.output("deposit").unwrap().sample(region.position([at % 65, at / 65])) >= 0.5
+    };
+    assert!(
+        (0..65 * 65).any(buried)
+            && (0..65 * 65).all(|at| built.maps().biome(at) == usize::from(buried(at)))
+    );
+    Ok(())
+}
+
+#[test]
+fn the_mesas_preset_has_flat_tops_sheer_cliffs_and_talus() -> Result<(), Error> {
+    let world = preset("mesas");
+    let (ground, mut slopes) = (heights(&world, world.region()), Grid::filled([2049; 2], 0.0)?);
+    slope(ground.view(), [2.0; 2], slopes.view_mut())?;
+    let range = cuesta::heightfield::measure(ground.view())?;
+    let samples =
+        || ground.rows().flatten().zip(slopes.rows().flatten().map(|radians| radians.to_degrees()));
+    let share = |among: &dyn Fn(f32, f32) -> bool, degrees: std::ops::Range<f32>| {
+        let chosen = || samples().filter(|&(&height, slope)| among(height, slope));
+        chosen().filter(|(_, slope)| degrees.contains(slope)).count() as f32
+            / chosen().count() as f32
+    };
+    assert!(
+        share(&|height, _| height > range.max() - 0.4 * (range.max() - range.min()), 0.0..3.0)
+            >= 0.3
+    );
+    assert!(share(&|_, _| true, 70.0..90.0) >= 0.002);
+    assert!(share(&|_, slope| (15.0..60.0).contains(&slope), 28.0..39.0) >= 0.35);
+    Ok(())
+}
+
+#[test]
+fn building_a_bounded_world_can_be_cancelled() -> Result<(), Error> {
+    let stop = AtomicBool::new(false);
+    let cancel_half_way = |done: f32| stop.store(done > 0.5, std::sync::atomic::Ordering::Relaxed);
+    let built = World::builder(&draft("island").build()?)
+        .build_with(&mut Context::new().with_progress(&cancel_half_way).with_cancel(&stop));
+    assert_eq!(built.unwrap_err().kind(), ErrorKind::Cancelled);
+    Ok(())
+}
+
+#[test]
+fn faults_are_named_where_they_are_written() {
+    assert_refused(&[
+        ("agents = [{ kind = 'talus' }, { kind = 'erode' }]", "agents.1.kind", "`map.extent`"),
+        ("agents = [{ kind = 'talus', steps = 9000 }]", "agents", "at most 512"),
+        ("agents = [{ kind = 'talus', angle = 95 }]", "agents.0.angle", "89"),
+        ("agents = [{ kind = 'errode' }]", "agents.0.kind", "Did you mean `erode`"),
+        (
+            "map = { extent = 1e5, spacing = 10 }\nagents = [{ kind = 'fill' }]",
+            "map.spacing",
+            "8193",
+        ),
+        ("layers.flow.kind = 'output'", "layers.flow.name", "nothing here makes"),
+        (
+            "map.hardness = { kind = 'output', name = 'wear' }",
+            "map.hardness.kind",
+            "outputs come after",
+        ),
+        ("layers.b.kind = 'mesas'", "layers.b.kind", "[mesas]"),
+        ("mesas.joints = 3", "mesas.joints", "0 to 1"),
+        ("planet.radius = 1000\nagents = [{ kind = 'talus' }]", "agents", "planet"),
+    ]);
+}
