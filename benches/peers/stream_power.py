@@ -43,9 +43,8 @@ def ours(heights: Heights) -> float:
     return float(done.stdout)
 
 
-def peer(method: object) -> Callable[[Heights], float]:
+def peer(grid: object, method: object) -> Callable[[Heights], float]:
     """A function that gives the peer's nanoseconds for a step."""
-    grid = fs.RasterGrid([SIDE, SIDE], [10.0, 10.0], fs.NodeStatus.FIXED_VALUE)
     resolver = fs.MSTSinkResolver(method, fs.MSTRouteMethod.CARVE)
     graph = fs.FlowGraph(grid, [fs.SingleFlowRouter(), resolver])
     eroder = fs.SPLEroder(graph, k_coef=1e-5, area_exp=0.5, slope_exp=1.0)
@@ -67,7 +66,10 @@ def main() -> None:
     as_json = parser.parse_args().json
 
     heights = hills()
-    sides = [ours, peer(fs.MSTMethod.KRUSKAL), peer(fs.MSTMethod.BORUVKA)]
+    # A flow graph does not keep its grid alive.
+    grid = fs.RasterGrid([SIDE, SIDE], [10.0, 10.0], fs.NodeStatus.FIXED_VALUE)
+    methods = [fs.MSTMethod.KRUSKAL, fs.MSTMethod.BORUVKA]
+    sides = [ours, *(peer(grid, method) for method in methods)]
     rounds = [[side(heights) for side in sides] for _ in range(ROUNDS + 1)][1:]
     medians = [statistics.median(times) / SIDE**2 for times in zip(*rounds)]
     mine, theirs = medians[0], min(medians[1:])

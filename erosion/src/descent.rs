@@ -21,8 +21,9 @@ pub(crate) struct Terrain<'a> {
 /// The least factor that a slope is weighed by. The greatest is 1.
 const LEAST_WEIGHT: f32 = 0.2;
 
-/// Writes each node's step to its receiver. Outlets and pits stay.
-pub(crate) fn descend(terrain: Terrain<'_>, seed: Seed, steps: &mut [u8]) {
+/// Writes each node's step to its receiver. Outlets and pits stay. Slopes need not be `WEIGHED`
+/// where only the basins matter, whose borders are then shorter.
+pub(crate) fn descend<const WEIGHED: bool>(terrain: Terrain<'_>, seed: Seed, steps: &mut [u8]) {
     let Terrain { lattice, heights, outlets } = terrain;
     let ([width, height], nearness) = (lattice.size, nearness(lattice));
     threads::each_row(steps, width, |z, steps| {
@@ -42,7 +43,7 @@ pub(crate) fn descend(terrain: Terrain<'_>, seed: Seed, steps: &mut [u8]) {
                         let (bits, mut steepest, mut best) = (hash.at(x + 1), 0.0, u32::from(STAY));
                         for step in 0..8 {
                             let slope = (here[x] - rows[step][x]) * nearness[step];
-                            let slope = slope * weight(bits, step);
+                            let slope = if WEIGHED { slope * weight(bits, step) } else { slope };
                             best = if slope > steepest { step as u32 } else { best };
                             steepest = if slope > steepest { slope } else { steepest };
                         }

@@ -5,7 +5,8 @@ use crate::descent::{Terrain, descend};
 use crate::exact::max;
 use crate::lattice::{Lattice, STAY};
 use crate::{Outlets, ground};
-use cuesta_heightfield::GridMut;
+use alloc::borrow::Cow;
+use cuesta_heightfield::{GridMut, Region};
 use cuesta_noise_core::{Error, Seed};
 
 /// Raises every depression to the level at which it spills, so that from each sample a path of
@@ -25,15 +26,19 @@ use cuesta_noise_core::{Error, Seed};
 ///
 /// If a height or the sea level is NaN or beyond ±1e12, or the grid is larger than a region can be.
 pub fn fill_depressions(mut heights: GridMut<'_>, outlets: Outlets) -> Result<(), Error> {
-    let lattice = Lattice::of(cuesta_heightfield::Region::new([0, 0], heights.size(), 1.0)?);
-    let mut values = ground::heights(&lattice, heights.view())?;
-    let (marks, sea) = (outlets.check()?.mark(&lattice, &values)?, outlets.sea());
+    let lattice = Lattice::of(Region::new([0, 0], heights.size(), 1.0)?);
+    ground::check("height", heights.view(), ground::HEIGHTS)?;
+    let mut values = match heights.view().into_inner() {
+        whole if whole.len() == lattice.len() => Cow::Borrowed(whole),
+        _ => Cow::Owned(lattice.gather("heights", heights.view())?),
+    };
+    let marks = outlets.check()?.mark(&lattice, &values)?;
     let (mut steps, mut basins) = (lattice.filled(STAY)?, Basins::new(&lattice)?);
-    if outlets.sea_level.is_some() {
-        values.iter_mut().for_each(|height| *height = max(*height, sea));
+    if let Some(sea) = outlets.sea_level {
+        values.to_mut().iter_mut().for_each(|height| *height = max(*height, sea));
     }
     let terrain = Terrain { lattice: &lattice, heights: &values, outlets: &marks };
-    descend(terrain, Seed::default(), &mut steps);
+    descend::<false>(terrain, Seed::default(), &mut steps);
     basins.find(terrain, &steps);
     for (row, labels) in heights.rows_mut().zip(basins.labels.chunks(lattice.size[0])) {
         for (height, &label) in row.iter_mut().zip(labels) {

@@ -54,7 +54,7 @@ impl Network {
         seed: Seed,
     ) {
         let terrain = Terrain { lattice: &self.lattice, heights, outlets };
-        descend(terrain, seed, &mut self.steps);
+        descend::<true>(terrain, seed, &mut self.steps);
         self.basins.find(terrain, &self.steps);
         self.drain_pits();
         self.count_donors();

@@ -35,6 +35,8 @@ const EVOLVING: f32 = 0.85;
 const LAKE_DEPTH: f32 = 0.12;
 /// The deepest river, over the relief of the map.
 const RIVER_DEPTH: f32 = 0.005;
+/// How far inland pools are lifted, over that relief. Rounding must not sink them on any level.
+const POOL_LIFT: f32 = 1e-4;
 
 /// An [`Agent`] that gives a bounded map valleys, ridges, floors, fans, rivers and lakes.
 /// [`EroderParams`] builds it, and the [crate's page](crate) has an example.
@@ -98,7 +100,10 @@ impl Eroder {
             return Ok(Waters::default());
         }
 
-        sea::lift_pools(&lattice, input.heights.to_mut(), outlets.sea())?;
+        if let Some(sea) = outlets.sea_level {
+            let lift = (range.max() - floor) * POOL_LIFT;
+            sea::lift_pools(&lattice, input.heights.to_mut(), sea, lift)?;
+        }
         let plan = Plan::new(self.params, &input, outlets.sea())?;
         let (mut heights, sediment) =
             cx.stage(0.0..EVOLVING, |cx| self.evolve(&plan, &input, outlets, cx))?;

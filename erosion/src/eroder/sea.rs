@@ -21,8 +21,13 @@ pub(super) fn guess(lattice: &Lattice, heights: &[f32], lowest: f32, outlets: Ou
     }
 }
 
-/// Lifts small inland pools to just above the sea. Each would swallow the rivers round it.
-pub(super) fn lift_pools(lattice: &Lattice, heights: &mut [f32], sea: f32) -> Result<(), Error> {
+/// Lifts small inland pools to `lift` above the sea. Each would swallow the rivers round it.
+pub(super) fn lift_pools(
+    lattice: &Lattice,
+    heights: &mut [f32],
+    sea: f32,
+    lift: f32,
+) -> Result<(), Error> {
     let least = (lattice.len() as f64 * LEAST_INLAND_SEA) as usize;
     let (mut seen, mut pool) = (lattice.filled(false)?, Vec::new());
     for start in 0..heights.len() {
@@ -44,7 +49,7 @@ pub(super) fn lift_pools(lattice: &Lattice, heights: &mut [f32], sea: f32) -> Re
             (next, inland) = (next + 1, inland && neighbours == 8);
         }
         if inland && pool.len() < least {
-            pool.iter().for_each(|&node| heights[node as usize] = sea.next_up());
+            pool.iter().for_each(|&node| heights[node as usize] = (sea + lift).next_up());
         }
     }
     Ok(())
