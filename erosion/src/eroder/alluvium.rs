@@ -13,7 +13,7 @@ const LEAST_STREAM: f32 = 3.5;
 /// A bed is raised to at most this many times its slope, so that it meets the sea without a step.
 const STEEPENING: f32 = 2.0;
 /// Buried ground keeps this share of its slope, so that it still drains.
-const FLATTENING: f32 = 0.1;
+const FLATTENING: f32 = 0.3;
 
 /// Lays `depth` times the fourth root of its catchment in square metres along each stream.
 /// `rock` is the height under the loose ground, and `tops` is scratch.
