@@ -17,6 +17,11 @@ use cuesta_noise_core::{Error, Seed};
 const SILTING: f32 = 0.06;
 /// The cells between the bumps that streams start from.
 const BUMP_SPACING: f64 = 2.8;
+/// The cells between the swells of a floor, and their height over its fall across a cell.
+const SWELL_SPACING: f64 = 6.0;
+const SWELL: f32 = 3.0;
+/// The steepest that a floor is taken to be, over the usual slope.
+const FLOOR_SLOPE: f32 = 0.15;
 /// How far streams may lower their outlets on a level, over the usual fall across a cell.
 const BORDER_FALL: f32 = 0.7;
 
@@ -71,6 +76,10 @@ impl Level<'_> {
             self.lower_border(&rim, BORDER_FALL * regime.slope * lattice.cell_side() as f32);
             self.restore_sea();
         }
+        // Levels without uplift only add gullies, and leave the floors smooth.
+        if floods > 0 && regime.uplift > 0.0 {
+            self.swell_floors(regime.slope, seed.named("swells"))?;
+        }
         if regime.regain > 0.0 {
             uplift::regain_stature(&self.input, self.outlets.sea(), regime, &mut self.heights);
         }
@@ -113,6 +122,24 @@ impl Level<'_> {
             let (fall, sediment) = (falls[node], self.sediment[node]);
             let bare = if sediment > 0.0 { fall / (fall + sediment) } else { 1.0 };
             *height += bumps[node] * roughness * fall * bare * root(1.0 - resistance[node]);
+        }
+        self.restore_sea();
+        Ok(())
+    }
+
+    /// Rivers would cross an even apron side by side. Low swells in it turn them into each other.
+    fn swell_floors(&mut self, slope: f32, seed: Seed) -> Result<(), Error> {
+        let lattice = &self.input.lattice;
+        let steepest = FLOOR_SLOPE * slope * lattice.cell_side() as f32;
+        let mut falls = falls(lattice, &self.heights)?;
+        falls.iter_mut().for_each(|fall| *fall = min(*fall, steepest));
+        blur(lattice, 2.0 * lattice.cell_side(), &mut falls);
+        let swells = pyramid::undulation(lattice, seed, SWELL_SPACING)?;
+        for (node, (height, sediment)) in
+            self.heights.iter_mut().zip(&mut self.sediment).enumerate()
+        {
+            let rise = swells[node] * min(SWELL * falls[node], *sediment / 2.0);
+            (*height, *sediment) = (*height + rise, max(*sediment + rise, 0.0));
         }
         self.restore_sea();
         Ok(())
