@@ -1,0 +1,133 @@
+//! The controls of [`EndlessRivers`].
+
+use super::{EndlessRivers, HIGHEST, Model, cache};
+use alloc::boxed::Box;
+use alloc::sync::Arc;
+use cuesta_noise_core::{Error, NoiseFn, Seed};
+
+/// The most steps that a trunk takes on the coarsest level. Halos there are twice this.
+const MOST_STEPS: f64 = 50.0;
+
+/// The settings of [`EndlessRivers`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(default, deny_unknown_fields)
+)]
+#[must_use]
+pub struct EndlessRiversParams {
+    pub(super) strength: f32,
+    pub(super) cell_size: f64,
+    basin_size: f64,
+    /// In degrees, as it is serialised, so that it survives the trip exactly.
+    pub(super) talus_angle: f32,
+    pub(super) river_catchment: f64,
+    pub(super) river_width: f64,
+    pub(super) meanders: f32,
+    pub(super) floodplains: f32,
+    pub(super) detail: f32,
+}
+
+impl Default for EndlessRiversParams {
+    fn default() -> Self {
+        Self {
+            strength: 1.0,
+            cell_size: 32.0,
+            basin_size: 400_000.0,
+            talus_angle: 38.0,
+            river_catchment: 2e6,
+            river_width: 2.5,
+            meanders: 1.0,
+            floodplains: 1.0,
+            detail: 1.0,
+        }
+    }
+}
+
+impl EndlessRiversParams {
+    /// How deeply streams cut, from 0 to 4: 1 by default. At 0 the ground is only made to drain.
+    pub fn strength(self, strength: f32) -> Self {
+        Self { strength, ..self }
+    }
+
+    /// The metres between the finest eroded nodes, from 1 to 10,000: 32 by default. Gullies lie
+    /// about six cells apart, and no river is wider than ten. Halving it costs four times the work.
+    pub fn cell_size(self, cell_size: f64) -> Self {
+        Self { cell_size, ..self }
+    }
+
+    /// About the farthest that a river can run, in metres: 400,000 by default, and from 32 to
+    /// 1,000,000 cells. Land more than about a third of this from the sea drains to lakes.
+    pub fn basin_size(self, basin_size: f64) -> Self {
+        Self { basin_size, ..self }
+    }
+
+    /// The slope above which ground slides, in radians from 5° to 85°: 38° by default. It is
+    /// serialised in degrees.
+    pub fn talus_angle(self, radians: f32) -> Self {
+        Self { talus_angle: radians.to_degrees(), ..self }
+    }
+
+    /// The square metres that drain to a river's source, from 1 to 1e18: 2e6 by default. Smaller
+    /// streams have valleys, but no channel or water.
+    pub fn river_catchment(self, river_catchment: f64) -> Self {
+        Self { river_catchment, ..self }
+    }
+
+    /// How wide a river is that drains a square kilometre, from 0.01 to 1,000 m: 2.5 by default.
+    /// The width grows with the root of the discharge.
+    pub fn river_width(self, river_width: f64) -> Self {
+        Self { river_width, ..self }
+    }
+
+    /// How much rivers wind on gentle ground, from 0 to 1.5: 1 by default.
+    pub fn meanders(self, meanders: f32) -> Self {
+        Self { meanders, ..self }
+    }
+
+    /// How wide the level floors of valleys are, from 0 to 4: 1 by default.
+    pub fn floodplains(self, floodplains: f32) -> Self {
+        Self { floodplains, ..self }
+    }
+
+    /// How much of the base's relief that is finer than a cell shows, from 0 to 4: 1 by default.
+    /// It fades on level ground and near water.
+    pub fn detail(self, detail: f32) -> Self {
+        Self { detail, ..self }
+    }
+
+    /// The landscape that rivers make of `base`, a height in metres. Nothing is computed yet.
+    ///
+    /// Heights of the base beyond ±1e7 count as that, and NaN as zero.
+    ///
+    /// # Errors
+    ///
+    /// If a setting is outside its range, or the sea level is NaN or beyond ±1e7.
+    pub fn build(
+        self,
+        seed: Seed,
+        base: impl NoiseFn<2> + 'static,
+        sea_level: Option<f32>,
+    ) -> Result<EndlessRivers, Error> {
+        Error::check("strength", self.strength, 0.0..=4.0)?;
+        let cell = Error::check("cell_size", self.cell_size, 1.0..=1e4)?;
+        Error::check("basin_size", self.basin_size, 32.0 * cell..=1e6 * cell)?;
+        Error::check("talus_angle", self.talus_angle, 5.0..=85.0)?;
+        Error::check("river_catchment", self.river_catchment, 1.0..=1e18)?;
+        Error::check("river_width", self.river_width, 0.01..=1e3)?;
+        Error::check("meanders", self.meanders, 0.0..=1.5)?;
+        Error::check("floodplains", self.floodplains, 0.0..=4.0)?;
+        Error::check("detail", self.detail, 0.0..=4.0)?;
+        let sea = match sea_level {
+            Some(level) => Error::check("sea_level", level, -HIGHEST..=HIGHEST)?,
+            None => f32::NEG_INFINITY,
+        };
+        let (mut top, mut steps) = (1, self.basin_size / cell / 2.0);
+        while steps > MOST_STEPS {
+            (top, steps) = (top + 1, steps / 2.0);
+        }
+        let (base, span, owner) = (Box::new(base), steps as i64, cache::new_owner());
+        Ok(EndlessRivers(Arc::new(Model { params: self, seed, base, sea, top, span, owner })))
+    }
+}

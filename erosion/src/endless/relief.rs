@@ -1,0 +1,216 @@
+//! The ground between the rivers that a level inherits.
+//!
+//! The coarser level is interpolated and given the base's next octave. Nodes on a river are held at
+//! its level, and the rest take a few implicit steps of the stream power law towards them. A square
+//! is eroded with a halo that is thrown away, and fades into its neighbours.
+
+use super::reach::Station;
+use super::tile::Tile;
+use super::window::{TILE, Window};
+use super::work::{Stored, Work};
+use super::{Model, ease, lakes, lerp};
+use crate::exact::{clamp, max, min, root};
+use crate::incision::{Incision, Rates};
+use crate::network::{Link, Network};
+use crate::slump::Slump;
+use alloc::vec;
+use alloc::vec::Vec;
+
+/// Neighbours overlap by twice this many nodes.
+pub(super) const BLEND: i64 = 4;
+const HALO: i64 = 8;
+/// Nodes within this many cells of a river are held. No step to a neighbour can jump such a line.
+pub(super) const HELD: f32 = 0.72;
+const STEPS: u64 = 6;
+/// `K dt` of a step.
+const CUTTING: f32 = 0.16;
+/// The share of the height lost around a node that is given back in a step.
+const UPLIFT: f32 = 0.3;
+/// The height of the bumps that streams start from, over the fall across a cell.
+const ROUGHNESS: f32 = 0.35;
+const CREEP: f32 = 0.04;
+/// The gradient of ground that has silted up, and of a valley's floor towards its river.
+const SILT_GRADE: f32 = 0.002;
+/// A valley's floor reaches this many of its river's widths to each side, on level ground.
+const FLOOR_WIDTHS: f32 = 9.0;
+/// A river shapes a level's nodes within this many cells. Coarser levels do what lies beyond.
+pub(super) const INFLUENCE: f32 = 3.5;
+
+pub(super) struct Relief {
+    pub(super) base: Vec<f32>,
+    pub(super) heights: Vec<f32>,
+}
+
+impl Stored for Relief {
+    fn bytes(&self) -> usize {
+        2 * size_of_val(&*self.heights)
+    }
+}
+
+impl Relief {
+    /// It is centred on a tile's corner, so that a tile and its halo need only four.
+    pub(super) fn window(index: [i64; 2]) -> Window {
+        Window { origin: index.map(|i| i * TILE - TILE / 2), side: TILE as usize }.padded(BLEND)
+    }
+
+    pub(super) fn erode(work: &mut Work<'_>, level: i32, index: [i64; 2]) -> Self {
+        let (model, kept) = (work.model, Self::window(index));
+        let window = kept.padded(HALO);
+        let (parent, base) = (Tile::inherit(work, level, window), model.base_on(level, window));
+        let mut ground = Ground::new(model, level, window, &parent, &base);
+        ground.hold_rivers(&parent);
+        ground.evolve();
+        Self { base: window.crop(&base, kept), heights: window.crop(&ground.heights, kept) }
+    }
+}
+
+/// How many cells the floor of a river's valley reaches to each side, if this level can show it.
+pub(super) fn floor_radius(model: &Model, at: &Station, cell: f64) -> Option<f32> {
+    let widths = 1.0 + FLOOR_WIDTHS * model.params.floodplains * at.freedom();
+    let cells = widths * model.width(at.area) / cell as f32;
+    (cells > 1.0).then(|| min(cells, INFLUENCE))
+}
+
+struct Ground<'a> {
+    model: &'a Model,
+    level: i32,
+    window: Window,
+    heights: Vec<f32>,
+    /// The heights before any river has cut them.
+    start: Vec<f32>,
+    floors: Vec<f32>,
+    outlets: Vec<bool>,
+    /// The level of the lake or sea that each node is near.
+    still: Vec<f32>,
+}
+
+impl<'a> Ground<'a> {
+    fn new(model: &'a Model, level: i32, window: Window, parent: &Tile, base: &[f32]) -> Self {
+        let (cell, side, from) = (model.cell(level), window.side, window.parent().side);
+        let (smooth, old_base) = (window.upsample(&parent.heights), window.upsample(&parent.base));
+        let mut floors = window.upsample(&parent.floors);
+        floors.iter_mut().for_each(|floor| *floor = clamp(*floor, 0.0, 1.0));
+        let (lattice, seed) =
+            (window.lattice(cell), model.seed.named("bumps").indexed(level as u64));
+        let (mut heights, mut still) = (smooth.clone(), vec![model.sea; window.len()]);
+        let mut outlets = vec![true; window.len()];
+        for z in 1..side - 1 {
+            let hash = lattice.row_hash(seed, z);
+            for (x, node) in (1..side - 1).zip(z * side + 1..) {
+                let [dx, dz] = [1, side].map(|o| smooth[node + o] - smooth[node - o]);
+                let bump = hash.signed(x) * ROUGHNESS * root(dx * dx + dz * dz) / 2.0;
+                let octave = base[node] - old_base[node] + bump * min(model.params.strength, 1.0);
+                let mut height = smooth[node] + octave * (1.0 - floors[node]);
+                if !parent.lakes.is_empty() {
+                    let position = window.position(node, cell);
+                    height = lakes::contain(&parent.lakes, position, height);
+                    still[node] = parent.still_water(model, position);
+                }
+                // Only a shore may move. New hollows inland would be seas that no river reaches.
+                let corner = (z / 2 + 1) * from + x / 2 + 1;
+                let lowest = [1, from, from + 1].map(|o| parent.heights[corner + o]);
+                let lowest = lowest.into_iter().fold(parent.heights[corner], min);
+                if lowest > still[node] && still[node].is_finite() {
+                    height = max(height, lerp(still[node], lowest, 0.5));
+                }
+                (heights[node], outlets[node]) = (height, height <= still[node]);
+            }
+        }
+        Self { model, level, window, start: heights.clone(), heights, floors, outlets, still }
+    }
+
+    /// Levels the floors of valleys, and makes an outlet of each node on a river.
+    fn hold_rivers(&mut self, parent: &Tile) {
+        let (window, cell) = (self.window, self.model.cell(self.level));
+        // The distance to the nearest river, and its level.
+        let mut nearest = vec![(f32::INFINITY, 0.0); window.len()];
+        let mut flattest = vec![0.0; window.len()];
+        for reach in &parent.reaches {
+            let floor = floor_radius(self.model, &reach.upper, cell);
+            reach.stamp(window, cell, floor.unwrap_or(HELD), |node, cells, along| {
+                let level = lerp(reach.upper.level, reach.lower.level, along);
+                if cells < nearest[node].0 {
+                    nearest[node] = (cells, level);
+                }
+                let share = floor.map_or(0.0, |radius| ease(2.0 - 2.0 * cells / radius));
+                if share > flattest[node] {
+                    flattest[node] = share;
+                }
+            });
+        }
+        for (node, (&(cells, level), &share)) in nearest.iter().zip(&flattest).enumerate() {
+            let (height, still) = (self.heights[node], self.still[node]);
+            if cells < HELD {
+                // A node beside the line keeps a little of its height, which hides the lattice.
+                let beside = max(height - level, 0.0) * 0.45 * cells * (1.0 - share);
+                self.heights[node] =
+                    if level > still { level + beside } else { min(height, level + beside) };
+                self.outlets[node] = true;
+            } else if share > 0.0 && height > still {
+                let floor = max(level, still) + SILT_GRADE * cells * cell as f32;
+                self.heights[node] = lerp(height, floor, share);
+            }
+            self.floors[node] = max(self.floors[node], share);
+        }
+    }
+
+    fn evolve(&mut self) {
+        let (params, cell) = (self.model.params, self.model.cell(self.level));
+        let lattice = self.window.lattice(cell);
+        let (mut network, mut incision) = Network::new(lattice)
+            .and_then(|network| Ok((network, Incision::new(&lattice)?)))
+            .expect("the window is small");
+        let rates = Rates { cutting: CUTTING * params.strength, settling: 0.0, hardness: None };
+        let slump = Slump { repose: libm::tanf(params.talus_angle.to_radians()), creep: CREEP };
+        let seed = self.model.seed.named("routes").indexed(self.level as u64);
+        let (mut lost, mut scratch) = (self.heights.clone(), self.heights.clone());
+        for step in 0..STEPS {
+            self.uplift(&mut lost, &mut scratch);
+            slump.step(&lattice, &self.heights, &mut scratch);
+            for (node, height) in self.heights.iter_mut().enumerate() {
+                if !self.outlets[node] && scratch[node] > self.still[node] {
+                    *height = scratch[node];
+                }
+            }
+            // Streams cut towards the water's surface, not its bed.
+            for ((top, &height), &still) in scratch.iter_mut().zip(&self.heights).zip(&self.still) {
+                *top = max(height, still);
+            }
+            network.route(&scratch, &self.outlets, None, seed.indexed(step));
+            incision.cut(&network, rates, &mut scratch);
+            let silt = SILT_GRADE * cell as f32;
+            for Link { node, receiver, .. } in network.upstream() {
+                let least = scratch[receiver] + silt / root(network.areas[node] + 3.0);
+                scratch[node] = max(scratch[node], least);
+                self.heights[node] = scratch[node];
+            }
+        }
+    }
+
+    /// Gives each neighbourhood back some of what it has lost. Streams cut through that at once, so
+    /// the ridges between them rise, and the land keeps its height.
+    fn uplift(&mut self, lost: &mut [f32], scratch: &mut [f32]) {
+        for (lost, (start, height)) in lost.iter_mut().zip(self.start.iter().zip(&self.heights)) {
+            *lost = start - height;
+        }
+        let side = self.window.side;
+        for stride in [1, 2] {
+            blur(lost, scratch, stride);
+            blur(scratch, lost, stride * side);
+        }
+        for (node, height) in self.heights.iter_mut().enumerate() {
+            if !self.outlets[node] {
+                *height += max(lost[node], 0.0) * UPLIFT * (1.0 - self.floors[node]);
+            }
+        }
+    }
+}
+
+/// Averages values that are `stride` apart. Rows wrap, which spoils only the halo.
+fn blur(values: &[f32], out: &mut [f32], stride: usize) {
+    out.copy_from_slice(values);
+    let pairs = values.iter().zip(&values[2 * stride..]);
+    for (out, (before, after)) in out[stride..].iter_mut().zip(pairs) {
+        *out = (before + *out + after) * (1.0 / 3.0);
+    }
+}

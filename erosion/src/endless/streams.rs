@@ -1,0 +1,248 @@
+//! A finished tile of a finer level: its relief blended, and its new streams traced.
+//!
+//! Water runs down the blended ground. A node counts only if it reaches an inherited river, a lake
+//! or the sea within `LONGEST_RUN` steps. So every new stream falls and ends well, and all that
+//! decides it lies within the halo.
+
+use super::reach::{Reach, Station, distance, unit};
+use super::relief::{BLEND, HELD, INFLUENCE, Relief, floor_radius};
+use super::tile::Tile;
+use super::window::{TILE, Window};
+use super::work::Work;
+use super::{Model, ease, lerp, signed};
+use crate::exact::{clamp, max, min};
+use crate::lattice::{Lattice, STAY};
+use alloc::vec;
+use alloc::vec::Vec;
+
+const LONGEST_RUN: u8 = 16;
+/// A run up or down, and the nodes that set the headings and steps at its ends.
+const HALO: i64 = LONGEST_RUN as i64 + 6;
+/// The nodes that drain to the source of a stream.
+const SOURCE: f32 = 9.0;
+/// How far a station may lie from its node along each axis, in cells.
+const JITTER: f32 = 0.2;
+/// A river wets the ground for this many of its widths to each side.
+const WET_WIDTHS: f32 = 40.0;
+/// The width of a river that wets it half as much as the largest does.
+const WET_RIVER: f32 = 3.0;
+const NONE: u32 = u32::MAX;
+
+pub(super) fn tile(work: &mut Work<'_>, level: i32, index: [i64; 2]) -> Tile {
+    let (model, core) = (work.model, Window::tile(index));
+    let (window, cell) = (core.padded(HALO), model.cell(level));
+    let parent = Tile::inherit(work, level, window);
+    let (base, heights) = blend(work, level, index, window);
+
+    let mut tile = Tile::new(core, base);
+    tile.heights = window.crop(&heights, core);
+    tile.floors = window.crop(&window.upsample(&parent.floors), core);
+    tile.wetness = window.crop(&window.upsample(&parent.wetness), core);
+    tile.lakes.clone_from(&parent.lakes);
+    for reach in &parent.reaches {
+        mark(model, reach, core, cell, &mut tile);
+    }
+    let owned = |reach: &Reach| core.holds(reach.upper.position, cell);
+    tile.reaches.extend(parent.reaches.iter().copied().filter(owned));
+    // Streams born on the finest level are needed only if they hold water.
+    let largest = 4.0 * f64::from(LONGEST_RUN + 1) * f64::from(LONGEST_RUN + 1) * cell * cell;
+    if level > 0 || largest >= model.params.river_catchment {
+        let streams = Streams::trace(model, level, window, &parent, &heights);
+        let near = window.inner(HALO as usize - 1);
+        tile.reaches.extend(near.filter_map(|node| streams.reach(node)).filter(owned));
+    }
+    tile.shrunk()
+}
+
+/// The base on the tile, and the relief on `window`.
+fn blend(work: &mut Work<'_>, level: i32, index: [i64; 2], window: Window) -> (Vec<f32>, Vec<f32>) {
+    let core = Window::tile(index);
+    let mut base = vec![0.0; core.len()];
+    let corners = [[0, 0], [1, 0], [0, 1], [1, 1]].map(|[x, z]| {
+        let index = [index[0] + x, index[1] + z];
+        let (relief, mut heights) = (work.relief(level, index), vec![0.0; window.len()]);
+        core.copy(&mut base, Relief::window(index), &relief.base);
+        window.copy(&mut heights, Relief::window(index), &relief.heights);
+        heights
+    });
+    let mix = |i: usize, a: f32, b: f32| match i as i64 - (HALO + TILE / 2 - BLEND) {
+        ..0 => a,
+        i if i >= 2 * BLEND => b,
+        i => lerp(a, b, (i as f32 + 0.5) / (2 * BLEND) as f32),
+    };
+    let heights = (0..window.len()).map(|node| {
+        let (x, z) = (node % window.side, node / window.side);
+        let [a, b, c, d] = [0, 1, 2, 3].map(|corner| corners[corner][node]);
+        mix(z, mix(x, a, b), mix(x, c, d))
+    });
+    (base, heights.collect())
+}
+
+/// Adds a reach's valley floor and wetness.
+fn mark(model: &Model, reach: &Reach, core: Window, cell: f64, tile: &mut Tile) {
+    if let Some(radius) = floor_radius(model, &reach.upper, cell) {
+        reach.stamp(core, cell, radius, |node, cells, _| {
+            tile.floors[node] = max(tile.floors[node], ease(2.0 - 2.0 * cells / radius));
+        });
+    }
+    let width = model.width(reach.upper.area);
+    let (radius, most) = (WET_WIDTHS * width / cell as f32, width / (width + WET_RIVER));
+    if radius > 1.0 {
+        let radius = min(radius, INFLUENCE);
+        reach.stamp(core, cell, radius, |node, cells, _| {
+            tile.wetness[node] = max(tile.wetness[node], most * ease(1.0 - cells / radius));
+        });
+    }
+}
+
+struct Streams<'a> {
+    model: &'a Model,
+    level: i32,
+    window: Window,
+    lattice: Lattice,
+    parent: &'a Tile,
+    heights: &'a [f32],
+    /// For a node on an inherited river, the reach that it is nearest to.
+    rivers: Vec<u32>,
+    steps: Vec<u8>,
+    /// The nodes that drain through each, or zero if it does not count.
+    areas: Vec<f32>,
+    /// The node on a river or under water that each drains to.
+    mouths: Vec<u32>,
+}
+
+impl<'a> Streams<'a> {
+    fn trace(
+        model: &'a Model,
+        level: i32,
+        window: Window,
+        parent: &'a Tile,
+        heights: &'a [f32],
+    ) -> Self {
+        let (cell, len) = (model.cell(level), window.len());
+        let (mut rivers, mut nearest) = (vec![NONE; len], vec![(HELD, 0.0); len]);
+        for (index, reach) in (0..).zip(&parent.reaches) {
+            reach.stamp(window, cell, HELD, |node, cells, _| {
+                if (cells, -reach.upper.area) < nearest[node] {
+                    (nearest[node], rivers[node]) = ((cells, -reach.upper.area), index);
+                }
+            });
+        }
+        let (steps, areas, mouths) = (vec![STAY; len], vec![0.0; len], vec![NONE; len]);
+        let lattice = window.lattice(cell);
+        let mut streams =
+            Self { model, level, window, lattice, parent, heights, rivers, steps, areas, mouths };
+        let mut order = Vec::with_capacity(len);
+        for node in window.inner(1) {
+            let drowned = heights[node] <= parent.still_water(model, window.position(node, cell));
+            if drowned || streams.rivers[node] != NONE {
+                streams.mouths[node] = node as u32;
+                order.push(node as u32);
+            } else {
+                streams.steps[node] = streams.steepest(node);
+            }
+        }
+        streams.accumulate(order);
+        streams
+    }
+
+    /// The steepest of eight, unweighted, so that no two steps cross.
+    fn steepest(&self, node: usize) -> u8 {
+        let (mut steepest, mut best) = (0.0, STAY);
+        for (step, nearness) in (0..8).zip([0.75, 1.0, 0.75, 1.0, 1.0, 0.75, 1.0, 0.75]) {
+            let slope =
+                (self.heights[node] - self.heights[self.lattice.follow(node, step)]) * nearness;
+            if slope > steepest {
+                (steepest, best) = (slope, step);
+            }
+        }
+        best
+    }
+
+    /// Climbs from the mouths in `order`, a step at a time, and sums the areas on the way back.
+    fn accumulate(&mut self, mut order: Vec<u32>) {
+        let (mouths, mut done) = (order.len(), 0);
+        for _ in 0..LONGEST_RUN {
+            for index in core::mem::replace(&mut done, order.len())..order.len() {
+                let node = order[index] as usize;
+                for step in 0..8 {
+                    let donor = self.lattice.follow(node, step);
+                    if self.steps[donor] == 7 - step {
+                        (self.mouths[donor], self.areas[donor]) = (self.mouths[node], 1.0);
+                        order.push(donor as u32);
+                    }
+                }
+            }
+        }
+        for node in order[mouths..].iter().rev().map(|&node| node as usize) {
+            let receiver = self.receiver(node);
+            self.areas[receiver] += self.areas[node];
+        }
+    }
+
+    fn receiver(&self, node: usize) -> usize {
+        self.lattice.follow(node, self.steps[node])
+    }
+
+    fn main_donor(&self, node: usize) -> Option<usize> {
+        let around = (0..8).map(|step| (step, self.lattice.follow(node, step)));
+        let donors = around.filter(|&(step, donor)| self.steps[donor] == 7 - step).map(|(_, n)| n);
+        donors.reduce(|a, b| if self.areas[b] > self.areas[a] { b } else { a })
+    }
+
+    /// The reach from a node to its receiver, if enough water takes it.
+    fn reach(&self, node: usize) -> Option<Reach> {
+        if self.steps[node] == STAY || self.areas[node] < SOURCE {
+            return None;
+        }
+        let (receiver, mouth) = (self.receiver(node), self.mouths[node] as usize);
+        let end = self.end(mouth);
+        let upper = self.station(node, &end);
+        Some(match receiver == mouth {
+            true => Reach::between(upper, end, true),
+            false => {
+                let joins = self.main_donor(receiver) != Some(node);
+                Reach::between(upper, self.station(receiver, &end), joins)
+            }
+        })
+    }
+
+    /// Where the streams end that drain to `mouth`: on a river's station, or in still water.
+    fn end(&self, mouth: usize) -> Station {
+        let position = self.window.position(mouth, self.lattice.spacing[0]);
+        match self.parent.reaches.get(self.rivers[mouth] as usize) {
+            Some(&Reach { upper, lower }) => {
+                let [up, down] = [upper, lower].map(|end| distance(position, end.position));
+                if up < 0.6 * down && upper.level <= self.heights[mouth] { upper } else { lower }
+            }
+            None => {
+                let level = self.heights[mouth];
+                Station { position, heading: [0.0; 2], level, area: f32::MAX, grade: 0.0 }
+            }
+        }
+    }
+
+    /// A stream is never lower than its end, nor larger.
+    fn station(&self, node: usize, end: &Station) -> Station {
+        let (cell, receiver) = (self.lattice.spacing[0], self.receiver(node));
+        let at = |node: usize| self.window.position(node, cell);
+        let before = at(self.main_donor(node).unwrap_or(node));
+        let after = if self.steps[receiver] == STAY { end.position } else { at(receiver) };
+        let luck = self.model.seed.indexed(self.level as u64).at_cell(self.window.place(node));
+        // Leaning towards its neighbours takes out the lattice's corners.
+        let position = [0, 1].map(|a| {
+            let lean = (before[a] - at(node)[a] + (after[a] - at(node)[a])) / 4.0;
+            let lean = clamp(lean, -0.4 * cell, 0.4 * cell);
+            at(node)[a] + lean + f64::from(signed(luck, a as u32) * JITTER) * cell
+        });
+        let area = min(self.areas[node] * (cell * cell) as f32, end.area);
+        let fall = self.heights[node] - self.heights[receiver];
+        Station {
+            position,
+            heading: unit(before, after),
+            level: max(self.heights[node], end.level),
+            area,
+            grade: fall / cell as f32,
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! The coarsest level: the large rivers, their heights and the lakes.
+//!
+//! A node's water depends on the path below it, and that on all that drains to it. Each is at most
+//! `span + 1` steps long, so the halo is twice that.
+
+use super::lakes::Lake;
+use super::reach::{Reach, Station, unit};
+use super::tile::Tile;
+use super::window::Window;
+use super::work::Work;
+use super::{lerp, signed};
+use crate::exact::{max, min, root};
+use crate::lattice::{Lattice, STAY};
+use alloc::vec;
+use alloc::vec::Vec;
+
+/// The nodes that drain to the source of a trunk.
+const SOURCE: f32 = 4.0;
+/// `K dt` of one implicit step of the stream power law.
+const CUTTING: f32 = 0.35;
+/// The share of a barrier's height that is left when a river has cut through it.
+const BARRIER: f32 = 0.04;
+/// The gradient of a river that drains one node, across ground that it has had to fill.
+const LEAST_GRADE: f32 = 1.2e-3;
+/// How far a station may lie from its node along each axis, in cells.
+const JITTER: f32 = 0.3;
+
+pub(super) fn tile(work: &mut Work<'_>, index: [i64; 2]) -> Tile {
+    let (model, core) = (work.model, Window::tile(index));
+    let (window, cell) = (core.padded(2 * model.span + 6), model.cell(model.top));
+    let lattice = window.lattice(cell);
+    let (mut heights, mut steps) = (vec![0.0; window.len()], vec![STAY; window.len()]);
+    for index in window.tiles() {
+        let forest = work.forest(index);
+        window.copy(&mut heights, Window::tile(index), &forest.base);
+        window.copy(&mut steps, Window::tile(index), &forest.steps);
+    }
+    let mut tile = Tile::new(core, window.crop(&heights, core));
+    let links = downstream(window, &lattice, &steps);
+    let links =
+        || links.iter().map(|&n| (n as usize, lattice.follow(n as usize, steps[n as usize])));
+
+    let mut areas = vec![1.0; window.len()];
+    for (node, receiver) in links() {
+        areas[receiver] += areas[node];
+        if areas[node] >= SOURCE && heights[receiver] > heights[node] {
+            heights[receiver] = lerp(heights[node], heights[receiver], BARRIER);
+        }
+    }
+    for (node, receiver) in links().rev() {
+        let (floor, size) = (max(heights[receiver], model.sea), root(areas[node]));
+        let fall = (heights[node] - floor) / (1.0 + CUTTING * model.params.strength * size);
+        heights[node] = floor + max(fall, LEAST_GRADE * cell as f32 / root(size));
+    }
+
+    let seed = model.seed.named("trunks");
+    let position = |node: usize| {
+        let (at, luck) = (window.position(node, cell), seed.at_cell(window.place(node)));
+        let jitter = if steps[node] == STAY { 0.0 } else { JITTER };
+        [0, 1].map(|a| at[a] + f64::from(signed(luck, a as u32) * jitter) * cell)
+    };
+    let donors = |node: usize| {
+        let (steps, lattice) = (&steps, &lattice);
+        (0..8)
+            .map(move |s| (s, lattice.follow(node, s)))
+            .filter(|(s, n)| steps[*n] == 7 - s)
+            .map(|(_, n)| n)
+    };
+    let main = |node: usize| donors(node).reduce(|a, b| if areas[b] > areas[a] { b } else { a });
+    let lake = |node: usize| {
+        let fed = steps[node] == STAY && heights[node] > model.sea && areas[node] > SOURCE;
+        let rim = donors(node).map(|donor| heights[donor]).reduce(min).filter(|_| fed)?;
+        Some(Lake::new(position(node), cell, heights[node], rim))
+    };
+    let station = |node: usize| {
+        let next = lattice.follow(node, steps[node]);
+        Station {
+            position: position(node),
+            heading: unit(position(main(node).unwrap_or(node)), position(next)),
+            level: heights[node],
+            area: areas[node] * (cell * cell) as f32,
+            grade: (heights[node] - max(heights[next], model.sea)) / cell as f32,
+        }
+    };
+    for node in window.inner(2 * model.span as usize + 5) {
+        if core.holds(position(node), cell) {
+            tile.lakes.extend(lake(node));
+            if steps[node] != STAY && areas[node] >= SOURCE {
+                let receiver = lattice.follow(node, steps[node]);
+                let joins = main(receiver) != Some(node) || steps[receiver] == STAY;
+                tile.reaches.push(Reach::between(station(node), station(receiver), joins));
+            }
+        }
+    }
+    tile.heights = window.crop(&heights, core);
+    tile.shrunk()
+}
+
+/// The nodes that have a receiver, each before it.
+fn downstream(window: Window, lattice: &Lattice, steps: &[u8]) -> Vec<u32> {
+    let mut waiting = vec![1_u8; window.len()];
+    window.inner(1).for_each(|node| waiting[node] = 0);
+    let flows = |node: &usize| steps[*node] != STAY;
+    window.inner(1).filter(flows).for_each(|node| waiting[lattice.follow(node, steps[node])] += 1);
+    let mut order = Vec::new();
+    for mut node in window.inner(1) {
+        while waiting[node] == 0 && flows(&node) {
+            order.push(node as u32);
+            waiting[node] = u8::MAX;
+            node = lattice.follow(node, steps[node]);
+            waiting[node] -= 1;
+        }
+    }
+    order
+}

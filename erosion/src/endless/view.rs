@@ -1,0 +1,112 @@
+//! The landscape as functions of place.
+
+use super::cache::Cache;
+use super::sheet::Sheet;
+use super::work::Work;
+use super::{Model, ease, lakes, tame};
+use crate::exact::{clamp, max};
+use alloc::sync::Arc;
+use cuesta_noise_core::{Batch, Interval, NoiseFn};
+
+/// Positions beyond this many metres count as this, which keeps a lattice's indices exact.
+const FARTHEST: f64 = 2e12;
+
+/// What a [`RiverView`] shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Quantity {
+    /// The ground in metres, which under water is the bed.
+    Height,
+    /// A wetness that follows the water, from 0 on ridges to 1 in rivers and lakes.
+    Flow,
+    /// The depth of rivers and lakes in metres. It is 0 on dry ground, and leaves out the sea.
+    Water,
+    /// The eastward part of the unit vector along which a river runs, or 0 outside rivers.
+    East,
+    /// Its southward part.
+    South,
+}
+
+/// One [`Quantity`] of [`EndlessRivers`](super::EndlessRivers).
+///
+/// The batch's footprint picks the level of detail. On a coarse level a narrow river is shown about
+/// a sample wide, and shallower. Past about a thirtieth of the basin size only the base is left.
+/// Nothing is allocated while the cache holds what is asked for.
+#[derive(Clone, Debug)]
+pub struct RiverView {
+    pub(super) model: Arc<Model>,
+    pub(super) cache: Cache,
+    pub(super) quantity: Quantity,
+}
+
+impl RiverView {
+    /// `base` is the base's own height there, if fine relief is shown.
+    #[inline]
+    fn read(&self, sheet: &Sheet, position: [f64; 2], base: Option<f32>) -> f32 {
+        let (model, spot) = (&*self.model, sheet.spot(position));
+        let section = spot.section();
+        let height = || {
+            let ground = spot.ground(model, position, base);
+            section.as_ref().map_or(ground, |section| section.cut(ground))
+        };
+        let lake = || lakes::level(&sheet.tile.lakes, position);
+        let river = section.as_ref().filter(|river| river.is_wet() && river.level > model.sea);
+        match self.quantity {
+            Quantity::Height => height(),
+            Quantity::Water => match (river.map(|river| river.level), lake()) {
+                (Some(river), Some(lake)) => max(max(river, lake) - height(), 0.0),
+                (Some(level), None) | (None, Some(level)) => max(level - height(), 0.0),
+                (None, None) => 0.0,
+            },
+            Quantity::Flow if lake().is_some_and(|level| level > height()) => 1.0,
+            Quantity::Flow => {
+                let bank = section.map_or(0.0, |section| ease(1.0 - section.ashore));
+                max(spot.wetness(), bank)
+            }
+            Quantity::East => river.map_or(0.0, |river| river.direction()[0]),
+            Quantity::South => river.map_or(0.0, |river| river.direction()[1]),
+        }
+    }
+}
+
+impl NoiseFn<2> for RiverView {
+    fn sample(&self, point: [f64; 2]) -> f32 {
+        let mut out = [0.0];
+        self.fill(Batch::points(&[point]), &mut out);
+        out[0]
+    }
+
+    fn fill(&self, batch: Batch<'_, 2>, out: &mut [f32]) {
+        assert_eq!(out.len(), batch.len(), "the output needs one value for each position");
+        let model = &*self.model;
+        let Some(level) = Sheet::level(model, batch.footprint()) else {
+            if self.quantity != Quantity::Height {
+                return out.fill(0.0);
+            }
+            model.base.fill(batch, out);
+            return out.iter_mut().for_each(|height| *height = tame(*height));
+        };
+        let fine = level < 0 && !matches!(self.quantity, Quantity::East | Quantity::South);
+        if fine {
+            model.base.fill(batch, out);
+        }
+        let (mut work, cell) = (Work::new(model, &self.cache), model.cell(max(level, 0)));
+        let mut last: Option<([i64; 2], Arc<Sheet>)> = None;
+        for (point, out) in batch.iter().zip(out) {
+            let position = point.map(|metres| clamp(metres, -FARTHEST, FARTHEST));
+            let index = Sheet::index(cell, position);
+            last.take_if(|(known, _)| *known != index);
+            let (_, sheet) = last.get_or_insert_with(|| (index, work.sheet(level, index)));
+            *out = self.read(sheet, position, fine.then(|| tame(*out)));
+        }
+    }
+
+    fn bounds(&self) -> Interval {
+        match self.quantity {
+            Quantity::Height => Interval::UNBOUNDED,
+            Quantity::Flow => Interval::new(0.0, 1.0),
+            Quantity::Water => Interval::new(0.0, f32::INFINITY),
+            Quantity::East | Quantity::South => Interval::new(-1.0, 1.0),
+        }
+    }
+}

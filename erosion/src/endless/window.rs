@@ -1,0 +1,126 @@
+//! Squares of nodes on one level, and how values pass between them.
+
+use crate::exact::{max, min};
+use crate::lattice::{Lattice, MOVES};
+use alloc::vec::Vec;
+use core::array;
+use core::ops::Range;
+
+/// The nodes along a side of a tile.
+pub(super) const TILE: i64 = 64;
+
+/// A square of nodes, numbered row by row.
+#[derive(Clone, Copy)]
+pub(super) struct Window {
+    pub(super) origin: [i64; 2],
+    pub(super) side: usize,
+}
+
+impl Window {
+    pub(super) fn tile(index: [i64; 2]) -> Self {
+        Self { origin: index.map(|i| i * TILE), side: TILE as usize }
+    }
+
+    pub(super) fn padded(self, margin: i64) -> Self {
+        Self { origin: self.origin.map(|o| o - margin), side: self.side + 2 * margin as usize }
+    }
+
+    pub(super) fn len(self) -> usize {
+        self.side * self.side
+    }
+
+    pub(super) fn lattice(self, cell: f64) -> Lattice {
+        Lattice::new(self.origin, [self.side; 2], [cell; 2])
+    }
+
+    /// A node's index in the world.
+    pub(super) fn place(self, node: usize) -> [i64; 2] {
+        [self.origin[0] + (node % self.side) as i64, self.origin[1] + (node / self.side) as i64]
+    }
+
+    pub(super) fn position(self, node: usize, cell: f64) -> [f64; 2] {
+        self.place(node).map(|index| index as f64 * cell)
+    }
+
+    pub(super) fn node(self, place: [i64; 2]) -> Option<usize> {
+        let [x, z] = array::from_fn(|a| place[a] - self.origin[a]);
+        let inside = 0..self.side as i64;
+        (inside.contains(&x) && inside.contains(&z)).then(|| z as usize * self.side + x as usize)
+    }
+
+    /// Whether a position lies in the cell to the south-east of one of its nodes.
+    pub(super) fn holds(self, position: [f64; 2], cell: f64) -> bool {
+        self.node(position.map(|metres| libm::floor(metres / cell) as i64)).is_some()
+    }
+
+    /// The nodes that are `margin` or more from the border.
+    pub(super) fn inner(self, margin: usize) -> impl Iterator<Item = usize> {
+        let side = self.side;
+        (margin..side - margin).flat_map(move |z| z * side + margin..(z + 1) * side - margin)
+    }
+
+    /// The tiles that it overlaps.
+    pub(super) fn tiles(self) -> impl Iterator<Item = [i64; 2]> {
+        let last = self.side as i64 - 1;
+        let [xs, zs] = self.origin.map(|o| o.div_euclid(TILE)..=(o + last).div_euclid(TILE));
+        zs.flat_map(move |z| xs.clone().map(move |x| [x, z]))
+    }
+
+    /// Copies what it shares with `source`.
+    pub(super) fn copy<T: Copy>(self, out: &mut [T], source: Self, values: &[T]) {
+        let [xs, zs]: [Range<i64>; 2] = array::from_fn(|a| {
+            let [ours, theirs] = [self.origin[a], source.origin[a]];
+            max(ours, theirs)..min(ours + self.side as i64, theirs + source.side as i64)
+        });
+        for z in zs {
+            if let (Some(to), Some(from)) = (self.node([xs.start, z]), source.node([xs.start, z])) {
+                let len = (xs.end - xs.start) as usize;
+                out[to..to + len].copy_from_slice(&values[from..from + len]);
+            }
+        }
+    }
+
+    /// The values of a window within it.
+    pub(super) fn crop<T: Copy + Default>(self, values: &[T], part: Self) -> Vec<T> {
+        let mut out = alloc::vec![T::default(); part.len()];
+        part.copy(&mut out, self, values);
+        out
+    }
+
+    /// What [`Window::upsample`] needs of the next coarser level. The origin and side are even.
+    pub(super) fn parent(self) -> Self {
+        Self { origin: self.origin.map(|o| o / 2 - 1), side: self.side / 2 + 3 }
+    }
+
+    /// Interpolates values on [`Window::parent`] with a cubic. Nodes that both levels have are
+    /// smoothed a little too, or they would show as a grid.
+    pub(super) fn upsample(self, coarse: &[f32]) -> Vec<f32> {
+        let (side, from) = (self.side, self.parent().side);
+        let filter = |index: usize, [a, b, c, d]: [f32; 4]| match index % 2 {
+            0 => b + ((a - b) + (c - b)) * 0.04,
+            _ => (b + c) * 0.5 + ((b - a) + (c - d)) * 0.0425,
+        };
+        let mut rows = Vec::with_capacity(from * side);
+        for row in coarse.chunks(from) {
+            rows.extend((0..side).map(|x| filter(x, array::from_fn(|k| row[x / 2 + k]))));
+        }
+        let mut out = Vec::with_capacity(self.len());
+        for z in 0..side {
+            let near: [&[f32]; 4] = array::from_fn(|k| &rows[(z / 2 + k) * side..][..side]);
+            out.extend((0..side).map(|x| filter(z, near.map(|row| row[x]))));
+        }
+        out
+    }
+
+    /// The columns and rows that lie in a box, given in cells from the origin.
+    pub(super) fn between(self, low: [f32; 2], high: [f32; 2]) -> [Range<usize>; 2] {
+        let after = |cells: f32| min(max(cells + 1.0, 0.0) as usize, self.side);
+        array::from_fn(|a| after(low[a])..after(high[a]))
+    }
+
+    /// The two nodes that a diagonal step passes between.
+    pub(super) fn flanks(self, node: usize, step: u8) -> Option<[usize; 2]> {
+        let [x, z] = MOVES[usize::from(step)];
+        (x != 0 && z != 0).then(|| [x, z * self.side as isize].map(|o| node.wrapping_add_signed(o)))
+    }
+}
