@@ -13,6 +13,7 @@ import subprocess
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import TypeAlias
 
 import fastscapelib as fs
 import numpy as np
@@ -22,7 +23,7 @@ SIDE = 1024
 ROUNDS = 5
 MANIFEST = Path(__file__).resolve().parents[2] / "erosion" / "Cargo.toml"
 
-Heights = NDArray[np.float64]
+Heights: TypeAlias = NDArray[np.float64]
 
 
 def hills() -> Heights:

@@ -46,6 +46,7 @@ mod mixture;
 mod placement;
 mod poisson;
 mod sampler;
+mod sphere_contest;
 mod sphere_poisson;
 mod surface;
 

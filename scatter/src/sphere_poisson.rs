@@ -4,18 +4,17 @@
 //! contest as on the plane, but compare chords, so a face's edge is like anywhere else.
 
 use crate::sampler::{SLACK, check_distance, distance_squared};
+use crate::sphere_contest::{Contest, ROUNDS};
 use crate::{Aabb, Sampler, Site};
 use alloc::vec::Vec;
 use core::f64::consts::{FRAC_PI_2, FRAC_PI_4, PI};
 use core::ops::Range;
 use cuesta_heightfield::Context;
-use cuesta_noise_core::vector::{Vector, cross, dot, unit};
+use cuesta_noise_core::vector::{Vector, dot};
 use cuesta_noise_core::{CubeFace, Error, ErrorKind, Seed};
 
 /// Candidates in a square whose side is the least distance.
 const CANDIDATES: f64 = 8.0;
-/// One fewer than on the plane, where a halo costs less.
-const ROUNDS: usize = 3;
 /// Cells along the side of the pieces that a large area is cut into.
 const PIECE: i64 = 96;
 /// The most sites that one call may have room for.
@@ -48,42 +47,11 @@ pub struct SpherePoisson {
     cells: i64,
 }
 
-#[derive(Clone, Copy, Default, PartialEq)]
-enum Verdict {
-    #[default]
-    Undecided,
-    Accepted,
-    Rejected,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Candidate {
-    position: Vector,
-    /// Its value is the priority too.
-    seed: Seed,
-    /// Whether it is in the piece being decided, and not just round it.
-    is_own: bool,
-    bucket: usize,
-    verdict: Verdict,
-}
-
 #[derive(Default)]
 struct Scratch {
     contest: Contest,
-    waiting: Vec<(CubeFace, [Range<i64>; 2])>,
-}
-
-#[derive(Default)]
-struct Contest {
-    drawn: Vec<Candidate>,
-    /// Sorted into square buckets on a plane that touches the sphere. Flattening brings no two points
-    /// further apart, so rivals are in adjacent buckets.
-    sorted: Vec<Candidate>,
-    /// Where each bucket starts, row by row.
-    starts: Vec<usize>,
-    side: usize,
     tangents: Vec<f64>,
-    winners: Vec<usize>,
+    waiting: Vec<(CubeFace, [Range<i64>; 2])>,
 }
 
 impl SpherePoisson {
@@ -144,7 +112,7 @@ impl SpherePoisson {
                 allowed,
             ));
         }
-        cx.with_scratch(|Scratch { contest, waiting }: &mut Scratch, cx| {
+        cx.with_scratch(|Scratch { contest, tangents, waiting }: &mut Scratch, cx| {
             waiting.clear();
             for face in CubeFace::ALL {
                 let [columns, rows] = self.cells_near(face, centre, spread);
@@ -159,16 +127,9 @@ impl SpherePoisson {
                 }));
             }
             for (done, (face, cells)) in waiting.iter().enumerate() {
-                self.draw_round(*face, cells, contest);
+                self.draw_round(*face, cells, tangents, contest);
                 contest.decide(self.distance * SLACK);
-                let own = contest
-                    .sorted
-                    .iter()
-                    .filter(|candidate| candidate.is_own && candidate.verdict == Verdict::Accepted);
-                out.extend(
-                    own.filter(|site| wanted(site.position))
-                        .map(|site| Site::new(site.position, site.seed)),
-                );
+                out.extend(contest.accepted().filter(|site| wanted(site.position)));
                 cx.report((done + 1) as f32 / waiting.len() as f32)?;
             }
             Ok(())
@@ -205,7 +166,13 @@ impl SpherePoisson {
     }
 
     /// Draws the candidates of some cells, and all those that can change their verdicts.
-    fn draw_round(&self, own_face: CubeFace, own: &[Range<i64>; 2], contest: &mut Contest) {
+    fn draw_round(
+        &self,
+        own_face: CubeFace,
+        own: &[Range<i64>; 2],
+        tangents: &mut Vec<f64>,
+        contest: &mut Contest,
+    ) {
         let at = |u: f64, v: f64| own_face.direction([u, v]).map(|part| part * self.radius);
         let [[left, right], [top, bottom]] =
             own.each_ref().map(|cells| [cells.start, cells.end].map(|index| self.line(index)));
@@ -214,31 +181,26 @@ impl SpherePoisson {
         let spread =
             furthest(corners, centre) + (2 * ROUNDS - 1) as f64 * self.distance * SLACK * SLACK;
 
-        contest.drawn.clear();
+        contest.clear();
         for face in CubeFace::ALL {
             let [columns, rows] = self.cells_near(face, centre, spread);
             let (basis, tangent) =
                 (face.basis(), |index: i64| libm::tan(self.line(index) * FRAC_PI_4));
-            contest.tangents.clear();
-            contest.tangents.extend((columns.start..=columns.end).map(tangent));
+            tangents.clear();
+            tangents.extend((columns.start..=columns.end).map(tangent));
             for z in rows.filter(|_| !columns.is_empty()) {
                 let (row, edges) = (
                     self.seed.indexed(face as u64).indexed(z as u64),
                     [tangent(z), tangent(z + 1)],
                 );
-                for (x, sides) in columns.clone().zip(contest.tangents.windows(2)) {
+                for (x, sides) in columns.clone().zip(tangents.windows(2)) {
                     let is_own = face == own_face && own[0].contains(&x) && own[1].contains(&z);
                     let found =
                         self.draw_cell(row.indexed(x as u64), basis, [[sides[0], sides[1]], edges]);
                     let near = found.filter(|(position, _)| {
                         distance_squared(*position, centre) <= spread * spread
                     });
-                    contest.drawn.extend(near.map(|(position, seed)| Candidate {
-                        position,
-                        seed,
-                        is_own,
-                        ..Candidate::default()
-                    }));
+                    near.for_each(|(position, seed)| contest.enter(position, seed, is_own));
                 }
             }
         }
@@ -287,75 +249,6 @@ impl Sampler<3> for SpherePoisson {
             cx,
             out,
         )
-    }
-}
-
-impl Contest {
-    /// Sorts what is drawn, which lies within `spread` of `centre`. `aside` does not point that way.
-    fn sort(&mut self, centre: Vector, aside: Vector, spread: f64, bucket: f64) {
-        let across = unit(cross(centre, aside));
-        let axes = [across, unit(cross(centre, across))];
-        // A ring of empty buckets spares the search any test of its bounds.
-        self.side = (2.0 * spread / bucket) as usize + 4;
-        self.starts.clear();
-        self.starts.resize(self.side * self.side + 1, 0);
-        for candidate in &mut self.drawn {
-            let offset = [0, 1, 2].map(|a| candidate.position[a] - centre[a]);
-            let [x, z] = axes.map(|axis| ((dot(offset, axis) + spread) / bucket + 1.5) as usize);
-            candidate.bucket = z * self.side + x;
-            self.starts[candidate.bucket] += 1;
-        }
-        for bucket in 1..self.starts.len() {
-            self.starts[bucket] += self.starts[bucket - 1];
-        }
-        self.sorted.clear();
-        self.sorted.resize(self.drawn.len(), Candidate::default());
-        for candidate in &self.drawn {
-            self.starts[candidate.bucket] -= 1;
-            self.sorted[self.starts[candidate.bucket]] = *candidate;
-        }
-    }
-
-    /// The places of the candidates in the three by three buckets round one, its own row first.
-    fn around(&self, bucket: usize) -> [Range<usize>; 3] {
-        [bucket, bucket - self.side, bucket + self.side]
-            .map(|middle| self.starts[middle - 1]..self.starts[middle + 2])
-    }
-
-    fn decide(&mut self, distance: f64) {
-        let rivals = |a: &Candidate, b: &Candidate| {
-            b.verdict == Verdict::Undecided
-                && distance_squared(a.position, b.position) < distance * distance
-        };
-        for _ in 0..ROUNDS {
-            self.winners.clear();
-            for (index, candidate) in self
-                .sorted
-                .iter()
-                .enumerate()
-                .filter(|(_, candidate)| candidate.verdict == Verdict::Undecided)
-            {
-                // Equal priorities outrank each other, so a tie can never accept both.
-                let outranks = |other: usize| {
-                    self.sorted[other].seed >= candidate.seed
-                        && other != index
-                        && rivals(candidate, &self.sorted[other])
-                };
-                if !self.around(candidate.bucket).into_iter().any(|mut row| row.any(outranks)) {
-                    self.winners.push(index);
-                }
-            }
-            for &index in &self.winners {
-                self.sorted[index].verdict = Verdict::Accepted;
-                let winner = self.sorted[index];
-                for row in self.around(winner.bucket) {
-                    self.sorted[row]
-                        .iter_mut()
-                        .filter(|other| rivals(&winner, other))
-                        .for_each(|other| other.verdict = Verdict::Rejected);
-                }
-            }
-        }
     }
 }
 

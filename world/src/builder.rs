@@ -1,6 +1,7 @@
 //! Builds a world from a recipe and its inputs.
 
 use crate::compile::{Supplied, check_time, compile};
+use crate::erosion::Cache;
 use crate::heightfield::{Context, Heightmap};
 use crate::noise::NoiseFn;
 use crate::recipe::unknown;
@@ -10,6 +11,8 @@ use alloc::string::String;
 use alloc::sync::Arc;
 use core::fmt;
 use core::ops::Deref;
+
+const CACHE_BYTES: usize = 256 << 20;
 
 /// Gives a recipe its inputs: the program's own noises and heightmaps, by name.
 ///
@@ -34,12 +37,18 @@ use core::ops::Deref;
 pub struct WorldBuilder<'a> {
     recipe: &'a Recipe,
     time: f64,
+    cache: Cache,
     inputs: BTreeMap<String, Supplied>,
 }
 
 impl<'a> WorldBuilder<'a> {
     pub(crate) fn new(recipe: &'a Recipe) -> Self {
-        Self { recipe, time: recipe.spec.time, inputs: BTreeMap::new() }
+        Self {
+            recipe,
+            time: recipe.spec.time,
+            cache: Cache::new(CACHE_BYTES),
+            inputs: BTreeMap::new(),
+        }
     }
 
     /// Gives the input `name` any noise. The layer's `filter`, `edge` and `spacing` do not apply.
@@ -68,6 +77,12 @@ impl<'a> WorldBuilder<'a> {
         Self { time, ..self }
     }
 
+    /// Where a recipe's `[rivers]` keep their work. By default the world and its clones have a cache of
+    /// their own, of up to 256 MiB. It changes nothing but speed.
+    pub fn cache(self, cache: &Cache) -> Self {
+        Self { cache: cache.clone(), ..self }
+    }
+
     /// Builds the world.
     ///
     /// # Errors
@@ -88,8 +103,14 @@ impl<'a> WorldBuilder<'a> {
             return Err(unknown("input", stray, wanted));
         }
         let time = check_time(self.time)?;
-        let compiled = compile(spec, time, &|name| self.inputs.get(name).cloned(), Some(cx))
-            .map_err(|error| draft.locate(error))?;
+        let compiled = compile(
+            spec,
+            time,
+            &|name| self.inputs.get(name).cloned(),
+            self.cache.clone(),
+            Some(cx),
+        )
+        .map_err(|error| draft.locate(error))?;
         Ok(World { parts: Arc::new(compiled), footprint: 0.0 })
     }
 }

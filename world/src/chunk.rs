@@ -1,5 +1,6 @@
 //! All that a game needs of one piece of the world.
 
+use crate::erosion::Course;
 use crate::heightfield::{Context, GridRef, Region};
 use crate::mesh::{Mesh, MeshParams, PatchParams};
 use crate::noise::Seams;
@@ -10,7 +11,7 @@ use alloc::vec::Vec;
 /// A chunk's maps, coloured mesh and plants, all of which fit its neighbours' exactly.
 ///
 /// [`World::chunk`] or [`World::patch`] fills it. Once a chunk and a [`Context`] have held one as large and as thickly
-/// planted, that allocates nothing.
+/// planted, that allocates nothing but its rivers.
 ///
 /// ```
 /// use cuesta::heightfield::{Context, Region};
@@ -31,6 +32,7 @@ pub struct Chunk {
     pub(crate) maps: Maps,
     pub(crate) mesh: Mesh,
     pub(crate) instances: Vec<Instance>,
+    pub(crate) courses: Vec<Course>,
 }
 
 /// What to put in a [`Chunk`]. The default is a vertex at every sample, and plants.
@@ -84,6 +86,11 @@ impl Chunk {
     /// Its plants, standing on the mesh's triangles, as [`World::instances`] gives them.
     pub fn instances(&self) -> &[Instance] {
         &self.instances
+    }
+
+    /// The endless rivers that cross it, as [`World::courses`] gives them.
+    pub fn courses(&self) -> &[Course] {
+        &self.courses
     }
 
     /// Gives a patch the triangles for other neighbours, as [`Mesh::restitch`] does, and stands its
@@ -144,7 +151,8 @@ impl World {
         self.maps(region, heights, &mut chunk.maps, cx)?;
         chunk.mesh.paint(GridRef::new(chunk.maps.colours(), region.size())?)?;
         chunk.instances.clear();
-        if params.plants && !self.kinds().is_empty() {
+        chunk.courses = self.courses(region)?.unwrap_or_default();
+        if params.plants && self.is_planted_at(region.spacing()[0]) {
             cx.stage(0.4..1.0, |cx| {
                 self.instances(Aabb::spanned_by(region), &|_| None, cx, &mut chunk.instances)
             })?;

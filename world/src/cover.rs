@@ -133,6 +133,8 @@ impl Cover {
             maps.precipitation.resize(len, 0.0);
         }
 
+        maps.currents.clear();
+        maps.currents.resize(if wanted == Wanted::Everything { len } else { 0 }, [0.0; 2]);
         maps.water.clear();
         match self.water.as_ref().filter(|_| wanted == Wanted::Everything) {
             Some(depth) => samples.fill(depth, &mut maps.water)?,

@@ -68,6 +68,8 @@ mod presets;
 #[cfg(feature = "serde")]
 mod recipe;
 #[cfg(feature = "serde")]
+mod rivers;
+#[cfg(feature = "serde")]
 mod samples;
 #[cfg(feature = "serde")]
 mod stand_in;

@@ -13,6 +13,7 @@ pub struct Maps {
     pub(crate) temperatures: Vec<f32>,
     pub(crate) precipitation: Vec<f32>,
     pub(crate) water: Vec<f32>,
+    pub(crate) currents: Vec<[f32; 2]>,
     pub(crate) weights: Vec<f32>,
     pub(crate) colours: Vec<[f32; 3]>,
 }
@@ -48,9 +49,15 @@ impl Maps {
         &self.precipitation
     }
 
-    /// The depth of a river or lake, in metres. It is 0 on dry ground and under the sea.
+    /// The depth of a river or lake, in metres, so its surface is at this plus the height. It is 0 on dry
+    /// ground and under the sea.
     pub fn water(&self) -> &[f32] {
         &self.water
+    }
+
+    /// The unit `[x, z]` along which an endless river runs. It is zero elsewhere.
+    pub fn currents(&self) -> &[[f32; 2]] {
+        &self.currents
     }
 
     /// A map for each of the [world's biomes](crate::World::biomes). At each sample they sum to 1.

@@ -81,7 +81,11 @@ impl World {
                     .mesh
                     .paint(GridRef::new(chunk.maps.colours(), [tree.cells() as usize + 1; 2])?)?;
                 chunk.instances.clear();
-                if let (true, Sites::Round(sites)) = (params.plants, &self.parts.plants.sites) {
+                chunk.courses.clear();
+                if let (true, Sites::Round(sites)) = (
+                    params.plants && self.is_planted_at(tree.spacing(id.level())),
+                    &self.parts.plants.sites,
+                ) {
                     sites.place(self, tile, cx, &mut chunk.instances)?;
                     chunk.stand_plants();
                 }

@@ -2,7 +2,6 @@
 
 use crate::compile::{Compiled, Shared};
 use crate::cover::Wanted;
-use crate::erosion::Waters;
 use crate::heightfield::{Context, GridMut, GridRef, Region, measure};
 use crate::noise::vector::Vector;
 use crate::noise::{Batch, Interval, NoiseFn};
@@ -55,11 +54,6 @@ impl World {
         Self { footprint, ..self.clone() }
     }
 
-    /// The footprint that it is seen with.
-    pub fn footprint(&self) -> f64 {
-        self.footprint
-    }
-
     /// The height at `[x, z]`, in metres.
     pub fn height_at(&self, position: impl Into<[f64; 2]>) -> f32 {
         if self.footprint > 0.0 {
@@ -96,7 +90,7 @@ impl World {
         out: GridMut<'_>,
         cx: &mut Context<'_>,
     ) -> Result<(), Error> {
-        fill_heights(&self.parts.height.flat, self.footprint, region, out, cx)
+        fill_heights(&self.parts.height.flat, self.footprint_in(region), region, out, cx)
     }
 
     /// The heights of `region` and a margin of one sample, kept in `room`.
@@ -136,12 +130,13 @@ impl World {
     ) -> Result<(), Error> {
         self.parts.cover.survey_region(
             region,
-            self.footprint,
+            self.footprint_in(region),
             heights,
             Wanted::Everything,
             maps,
             cx,
-        )
+        )?;
+        cx.with_scratch(|parts, _| self.fill_currents(region, maps, parts))
     }
 
     /// Appends the plants whose feet are in the half-open `area`. An instance's `class` is its place
@@ -166,6 +161,12 @@ impl World {
             *y = ground.project([*x, *z]).map_or(*y, |hit| hit.height.into());
         }
         Ok(())
+    }
+
+    /// Whether a chunk whose samples are `spacing` apart has plants: the recipe has some, and its
+    /// `scatter.coarsest` allows them.
+    pub fn is_planted_at(&self, spacing: f64) -> bool {
+        !self.kinds().is_empty() && spacing <= self.parts.plants.coarsest
     }
 
     /// Checks that `area` is small enough to be planted at once.
@@ -219,11 +220,6 @@ impl World {
             )),
             None => Ok(()),
         }
-    }
-
-    /// The rivers and lakes that the recipe's last `erode` agent found, if it has one.
-    pub fn waters(&self) -> Option<&Waters> {
-        self.parts.waters.as_ref()
     }
 
     /// The biomes, in the order that the recipe's rows and rules first name them.

@@ -18,6 +18,9 @@ pub(super) fn place(
     cx: &Context<'_>,
 ) -> Result<Vec<Instance>, Error> {
     let (region, cells) = (world.region(), world.region().size().map(|samples| samples - 1));
+    if !world.is_planted_at(region.spacing()[0]) {
+        return Ok(Vec::new());
+    }
     let ground = GridSurface::new(heights, region)?;
     let starts = |a: usize| (0..cells[a]).step_by(TILE);
     let corners: Vec<_> = starts(1).flat_map(|z| starts(0).map(move |x| [x, z])).collect();

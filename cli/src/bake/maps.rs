@@ -81,7 +81,7 @@ impl Map {
     fn fill(self, world: &World, region: Region) -> Result<Grid, Error> {
         let mut values = Grid::filled(region.size(), 0.0)?;
         if let Some(layer) = self.output().and_then(|name| world.output(name)) {
-            region.fill(layer, world.footprint(), values.view_mut());
+            region.fill(layer, world.footprint_in(region), values.view_mut());
         }
         Ok(values)
     }

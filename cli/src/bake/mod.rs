@@ -71,6 +71,9 @@ pub(crate) fn run(args: &BakeArgs) -> Result<String> {
         ));
     }
     let mut summary = describe(region, measured);
+    if plan.plants && world.radius().is_none() && !world.is_planted_at(region.spacing()[0]) {
+        summary += "no plants, since that is wider than `scatter.coarsest`\n";
+    }
     for file in files.into_iter().chain([manifest::FILE_NAME]) {
         let _ = writeln!(summary, "{}", args.out.join(file).display());
     }
@@ -99,8 +102,10 @@ fn write_files(
                 .write(instances::FILE_NAME, |writer| instances::write(world, &instances, writer))
         })?;
     }
-    if let Some(waters) = world.waters() {
-        staging.write(rivers::FILE_NAME, |writer| rivers::write(waters, writer))?;
+    if plan.rivers {
+        let courses = world.courses(world.region()).into_diagnostic()?.unwrap_or_default();
+        staging
+            .write(rivers::FILE_NAME, |writer| rivers::write(world.waters(), &courses, writer))?;
     }
     let ground =
         Ground { world, padded: heights.view(), instances: &instances, camera: plan.camera };

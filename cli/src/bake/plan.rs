@@ -18,7 +18,7 @@ pub(crate) enum Target {
 pub(super) struct Plan {
     pub(super) maps: Vec<Map>,
     pub(super) plants: bool,
-    rivers: bool,
+    pub(super) rivers: bool,
     pub(super) target: Option<Target>,
     /// A planet has one.
     pub(super) camera: Option<Camera>,
@@ -34,7 +34,7 @@ impl Plan {
             maps.iter().filter_map(|map| map.output()).find(|name| world.output(name).is_none())
         {
             bail!(
-                "--maps asks for {name}, but nothing in this recipe makes it; an `erode` agent would"
+                "--maps asks for {name}, but nothing in this recipe makes it; an `erode` agent or [rivers] would"
             );
         }
         let plants = !flags.no_plants && !world.kinds().is_empty();
@@ -61,7 +61,8 @@ impl Plan {
         if flags.camera.is_some() {
             bail!("--camera is for planets, and this recipe has no [planet]");
         }
-        if plants {
+        let planted = plants && world.is_planted_at(world.region().spacing()[0]);
+        if planted {
             let help = "bake a smaller region, or leave the plants out with --no-plants";
             world
                 .check_area(Aabb::spanned_by(world.region()))
@@ -73,7 +74,7 @@ impl Plan {
         Ok(Self {
             maps,
             plants,
-            rivers: world.waters().is_some(),
+            rivers: world.output("water").is_some(),
             target: args.target,
             camera: None,
         })

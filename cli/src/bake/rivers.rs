@@ -1,6 +1,6 @@
 //! `rivers.json`: rivers as lines, and the lakes that they run into.
 
-use cuesta::erosion::{Mouth, Waters};
+use cuesta::erosion::{Course, Ending, Mouth, Waters};
 use serde_json::{Value, json};
 use std::io::{self, Write};
 
@@ -29,8 +29,24 @@ struct File<'a> {
     lakes: Vec<Pool>,
 }
 
-pub(super) fn write(waters: &Waters, writer: &mut impl Write) -> io::Result<()> {
-    let rivers = waters.rivers().iter().map(|river| Line {
+/// A world has either a bounded map's `waters`, or endless `courses`.
+pub(super) fn write(
+    waters: Option<&Waters>,
+    courses: &[Course],
+    writer: &mut impl Write,
+) -> io::Result<()> {
+    let courses = courses.iter().map(|course| Line {
+        points: course.points(),
+        widths: course.widths(),
+        discharges: course.discharges(),
+        mouth: json!({ "into": match course.ending() {
+            Ending::River => "river",
+            Ending::Lake => "lake",
+            Ending::Sea => "sea",
+            _ => "border",
+        }}),
+    });
+    let rivers = waters.into_iter().flat_map(Waters::rivers).map(|river| Line {
         points: river.points(),
         widths: river.widths(),
         discharges: river.discharges(),
@@ -41,7 +57,7 @@ pub(super) fn write(waters: &Waters, writer: &mut impl Write) -> io::Result<()> 
             _ => json!({ "into": "border" }),
         },
     });
-    let lakes = waters.lakes().iter().map(|lake| Pool {
+    let lakes = waters.into_iter().flat_map(Waters::lakes).map(|lake| Pool {
         level: lake.level(),
         depth: lake.depth(),
         area: lake.area(),
@@ -50,7 +66,7 @@ pub(super) fn write(waters: &Waters, writer: &mut impl Write) -> io::Result<()> 
     });
     serde_json::to_writer(
         &mut *writer,
-        &File { rivers: rivers.collect(), lakes: lakes.collect() },
+        &File { rivers: rivers.chain(courses).collect(), lakes: lakes.collect() },
     )?;
     writeln!(writer)
 }

@@ -97,3 +97,32 @@ fn the_island_has_rivers_that_run_downhill_on_its_baked_ground() {
     assert!(glb.meshes().map(|mesh| mesh.name().unwrap()).eq(["terrain", "water", "rivers"]));
     folder.fails("bake forest --out out --maps flow", 1, "`erode` agent");
 }
+
+#[test]
+fn endless_rivers_cross_from_one_bake_into_the_next() {
+    let folder = Folder::new();
+    let rivers = |out: &str, origin: &str| -> Vec<(Vec<[f64; 3]>, String)> {
+        assert!(folder.ok(&format!("bake rivers --out {out} --size 65 --spacing 400 --origin {origin} --maps height")).contains("no plants"));
+        let file: serde_json::Value =
+            serde_json::from_slice(&fs::read(folder.path(out).join("rivers.json")).unwrap())
+                .unwrap();
+        let line = |river: &serde_json::Value| {
+            serde_json::from_value(serde_json::json!([river["points"], river["mouth"]["into"]]))
+                .unwrap()
+        };
+        file["rivers"].as_array().unwrap().iter().map(line).collect()
+    };
+    let (west, east) = (rivers("west", "0,0"), rivers("east", "64,0"));
+    let mut crossings = 0;
+    for (from, to, area) in [(&west, &east, 25_600.0..51_200.0), (&east, &west, 0.0..25_600.0)] {
+        let ends = from
+            .iter()
+            .filter(|(_, into)| into == "border")
+            .map(|(points, _)| points[points.len() - 1]);
+        for end in ends.filter(|[x, _, z]| area.contains(x) && (0.0..25_600.0).contains(z)) {
+            assert!(to.iter().any(|(points, _)| points.contains(&end)));
+            crossings += 1;
+        }
+    }
+    assert!(crossings > 0 && folder.instances("west").is_empty());
+}

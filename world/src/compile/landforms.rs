@@ -1,12 +1,13 @@
 //! Builds a recipe's agents, and the ground that they leave.
 
 use super::{AnyLayers, Compiler, Shared, share};
-use crate::erosion::{Outlets, Waters};
+use crate::erosion::{Outlets, Quantity, Waters};
 use crate::heightfield::{Agent, Context, Region, Smooth};
 use crate::landforms::{Chain, Fill, Step, Tiles, placed};
 use crate::noise::constant;
 use crate::noise::vector::min;
 use crate::recipe::{AgentSpec, Output};
+use crate::rivers::Rivers;
 use crate::samples::Field;
 use crate::{Error, ErrorKind, Seed};
 use alloc::boxed::Box;
@@ -21,6 +22,7 @@ const MAX_MARGIN: usize = 512;
 pub(super) struct Landforms {
     pub(super) ground: Field,
     pub(super) waters: Option<Waters>,
+    pub(super) rivers: Option<Rivers>,
     pub(super) region: Region,
 }
 
@@ -41,6 +43,7 @@ impl Compiler<'_> {
                     ("agents", !spec.agents.is_empty()),
                     ("map", spec.map.extent.is_some()),
                     ("mesas", spec.mesas.is_some()),
+                    ("rivers", spec.rivers.is_some()),
                 ];
                 if let Some((key, _)) = flat_only.iter().find(|(_, given)| *given) {
                     return Err(Error::invalid(key, "given", "none on a planet"));
@@ -48,6 +51,7 @@ impl Compiler<'_> {
                 return Ok(Landforms {
                     ground: base,
                     waters: None,
+                    rivers: None,
                     region: spec.region.resolve_globe(layers.space.radius)?,
                 });
             }
@@ -62,8 +66,28 @@ impl Compiler<'_> {
             .outputs
             .extend(plane.mesas.as_ref().map(|country| (Output::Strata, share(country.strata()))));
         plane.outputs.insert(Output::Ground, base.flat.clone());
+        if let Some(params) = spec.rivers {
+            if !spec.agents.is_empty() || spec.map.extent.is_some() {
+                let allowed = "either [rivers], for an endless world, or agents such as `erode` on a bounded map";
+                return Err(Error::invalid("rivers", "given", allowed));
+            }
+            let model = params
+                .build(spec.seed.named("rivers"), base.flat, spec.terrain.sea_level)
+                .map_err(|error| error.within("rivers"))?;
+            let rivers = Rivers { model, cache: self.cache.clone() };
+            let views = [
+                (Output::Ground, Quantity::Height),
+                (Output::Flow, Quantity::Flow),
+                (Output::Water, Quantity::Water),
+            ];
+            plane
+                .outputs
+                .extend(views.map(|(output, quantity)| (output, share(rivers.view(quantity)))));
+            let ground = Field::on_plane(plane.outputs[&Output::Ground].clone());
+            return Ok(Landforms { ground, waters: None, rivers: Some(rivers), region });
+        }
         if spec.agents.is_empty() {
-            return Ok(Landforms { ground: base, waters: None, region });
+            return Ok(Landforms { ground: base, waters: None, rivers: None, region });
         }
 
         let steps = spec.agents.iter().enumerate().map(|(index, agent)| {
@@ -96,6 +120,7 @@ impl Compiler<'_> {
         Ok(Landforms {
             ground: Field::on_plane(plane.outputs[&Output::Ground].clone()),
             waters,
+            rivers: None,
             region,
         })
     }
@@ -170,7 +195,7 @@ fn endless(chain: Chain, spacing: f64) -> Result<Vec<Shared<2>>, Error> {
             ))
         }
         Err(index) => {
-            let allowed = "talus, droplets or smooth in an endless world. This agent needs the whole map: bound it with `map.extent`";
+            let allowed = "talus, droplets or smooth in an endless world. This agent needs the whole map: bound it with `map.extent`, or erode without end with [rivers]";
             Err(Error::invalid(&format!("agents.{index}.kind"), "global", allowed))
         }
     }

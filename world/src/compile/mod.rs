@@ -11,7 +11,7 @@ mod usual_biomes;
 use crate::Error;
 use crate::biome::Lakes;
 use crate::cover::Cover;
-use crate::erosion::Waters;
+use crate::erosion::{Cache, Waters};
 use crate::globe::Globe;
 use crate::heightfield::{Context, Region};
 use crate::lod::{RegularTree, Shape, TreeParams};
@@ -19,6 +19,7 @@ use crate::noise::vector::max;
 use crate::noise::{Interval, NoiseFn};
 use crate::plants::Plants;
 use crate::recipe::{Input, Output, Spec};
+use crate::rivers::Rivers;
 use crate::samples::Field;
 use alloc::collections::BTreeMap;
 use alloc::string::String;
@@ -44,6 +45,7 @@ pub(crate) struct Compiled {
     pub(crate) cover: Cover,
     pub(crate) plants: Plants,
     pub(crate) waters: Option<Waters>,
+    pub(crate) rivers: Option<Rivers>,
     pub(crate) globe: Option<Globe>,
     pub(crate) tree: RegularTree,
     pub(crate) region: Region,
@@ -60,6 +62,7 @@ pub(crate) fn compile(
     spec: &Spec,
     time: f64,
     supplied: &dyn Fn(&str) -> Option<Supplied>,
+    cache: Cache,
     cx: Option<&mut Context<'_>>,
 ) -> Result<Compiled, Error> {
     let (globe, lakes) =
@@ -72,9 +75,9 @@ pub(crate) fn compile(
         }
         Some(globe) => AnyLayers::Round(Layers::new(globe, spec, time, supplied)),
     };
-    let mut compiler = Compiler { spec, time, globe, lakes, layers };
+    let mut compiler = Compiler { spec, time, cache, globe, lakes, layers };
 
-    let Landforms { ground: height, waters, region } = compiler.landforms(cx)?;
+    let Landforms { ground: height, waters, rivers, region } = compiler.landforms(cx)?;
     let layers = spec.layers.keys().map(|name| Ok((name.clone(), compiler.named(name)?)));
     let layers = layers.collect::<Result<_, Error>>()?;
     let cover = compiler.cover()?;
@@ -90,6 +93,7 @@ pub(crate) fn compile(
         cover,
         plants,
         waters,
+        rivers,
         globe,
         tree,
         region,
@@ -102,7 +106,7 @@ pub(crate) fn compile(
 /// It gives the region that they would have.
 pub(crate) fn rehearse(spec: &Spec) -> Result<Region, Error> {
     let level = Supplied::Heightmap([0.0].into(), Region::new([0, 0], [1, 1], 1.0)?);
-    compile(spec, check_time(spec.time)?, &|_| Some(level.clone()), None)
+    compile(spec, check_time(spec.time)?, &|_| Some(level.clone()), Cache::new(0), None)
         .map(|compiled| compiled.region)
 }
 
@@ -129,6 +133,7 @@ fn tree(spec: &Spec, globe: Option<Globe>, range: Interval) -> Result<RegularTre
 struct Compiler<'a> {
     spec: &'a Spec,
     time: f64,
+    cache: Cache,
     globe: Option<Globe>,
     lakes: Option<Arc<Lakes>>,
     layers: AnyLayers<'a>,

@@ -73,7 +73,7 @@ impl<'a> Compiler<'a> {
             None => Sites::Flat(self.flat_sites(groups)?),
             Some(globe) => Sites::Round(self.round_sites(groups, globe)?),
         };
-        Ok(Plants { kinds, sites })
+        Ok(Plants { kinds, sites, coarsest: spec.scatter.coarsest.unwrap_or(f64::INFINITY) })
     }
 
     fn flat_sites(&mut self, mut groups: Vec<Named<'a>>) -> Result<FlatSites, Error> {

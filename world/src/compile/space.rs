@@ -198,7 +198,7 @@ pub(super) fn unwritten(key: &str, output: Output) -> Error {
     let writers = if output == Output::Strata {
         "[mesas] or a `landscape` agent"
     } else {
-        "an agent such as `erode`"
+        "[rivers], or an agent such as `erode`"
     };
     Error::new(
         ErrorKind::Missing,

@@ -98,11 +98,18 @@ impl FlatSites {
     ) -> Result<(), Error> {
         let Scratch { heights, maps, density, shares, sites } = scratch;
         let region = self.lattice(area)?;
-        let samples = Samples::region(region, 0.0);
+        let world = &world.with_footprint(0.0);
+        let samples = Samples::region(region, world.footprint_in(region));
         let len = samples.len();
-        let heights =
-            cx.stage(0.0..0.3, |cx| world.with_footprint(0.0).padded_heights(region, heights, cx))?;
-        world.parts.cover.survey_region(region, 0.0, heights, Wanted::Weights, maps, cx)?;
+        let heights = cx.stage(0.0..0.3, |cx| world.padded_heights(region, heights, cx))?;
+        world.parts.cover.survey_region(
+            region,
+            samples.footprint,
+            heights,
+            Wanted::Weights,
+            maps,
+            cx,
+        )?;
         shares.resize(len * self.groups.len(), 0.0);
         for (group, shares) in self.groups.iter().zip(shares.chunks_mut(len)) {
             samples.fill(&group.density, density)?;

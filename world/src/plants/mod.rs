@@ -20,6 +20,8 @@ const MAX_SITES: f64 = 1e8;
 pub(crate) struct Plants {
     pub(crate) kinds: Vec<Kind>,
     pub(crate) sites: Sites,
+    /// Chunks with a wider spacing have none.
+    pub(crate) coarsest: f64,
 }
 
 pub(crate) enum Sites {

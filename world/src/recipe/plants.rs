@@ -13,6 +13,8 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct ScatterSpec {
     pub(crate) spacing: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) coarsest: Option<f64>,
     pub(crate) seed: u64,
     pub(crate) exclude: Vec<ExclusionSpec>,
 }
@@ -89,7 +91,7 @@ pub(crate) struct KindSpec {
 
 impl Default for ScatterSpec {
     fn default() -> Self {
-        Self { spacing: 4.0, seed: 0, exclude: Vec::new() }
+        Self { spacing: 4.0, coarsest: None, seed: 0, exclude: Vec::new() }
     }
 }
 
@@ -103,6 +105,7 @@ impl ScatterSpec {
                 spacing: keys
                     .optional("spacing", within(1e-3..=1e6))?
                     .unwrap_or(Self::default().spacing),
+                coarsest: keys.optional("coarsest", within(1e-6..=1e9))?,
                 seed: keys.or("seed", 0)?,
                 exclude: keys.optional("exclude", areas)?.unwrap_or_default(),
             })

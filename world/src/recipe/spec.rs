@@ -10,6 +10,7 @@ use super::plants::{GroupSpec, KindSpec, ScatterSpec};
 use super::region::RegionSpec;
 use super::section::{Section, named, plain, within};
 use super::value::Node;
+use crate::erosion::EndlessRiversParams;
 use crate::mesa::CountryParams;
 use crate::{Error, Seed};
 use alloc::collections::BTreeMap;
@@ -41,6 +42,8 @@ pub(crate) struct Spec {
     pub(crate) agents: Vec<AgentSpec>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) mesas: Option<CountryParams>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) rivers: Option<EndlessRiversParams>,
     pub(crate) climate: ClimateSpec,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) biomes: Option<BiomeSpec>,
@@ -85,6 +88,8 @@ impl Spec {
                 map: top.optional("map", MapSpec::read)?.unwrap_or_default(),
                 agents: top.optional("agents", AgentSpec::read_all)?.unwrap_or_default(),
                 mesas: top.optional("mesas", |table| Section::read(table, |keys| keys.group()))?,
+                rivers: top
+                    .optional("rivers", |table| Section::read(table, |keys| keys.group()))?,
                 climate: top.optional("climate", ClimateSpec::read)?.unwrap_or_default(),
                 biomes: top.optional("biomes", BiomeSpec::read)?,
                 lakes: top.optional("lakes", LakeSpec::read)?,

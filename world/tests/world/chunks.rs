@@ -12,6 +12,8 @@ fn values(maps: &Maps, at: usize) -> Vec<u32> {
         .chain(maps.weights())
         .map(|map| map[at])
         .chain(maps.colours()[at])
+        .chain(maps.currents()[at])
+        .chain([maps.water()[at]])
         .map(f32::to_bits)
         .collect()
 }
@@ -78,7 +80,10 @@ fn an_instance_keeps_all_but_its_height_at_every_level_and_stands_on_the_mesh() 
 
 #[test]
 fn a_warm_chunk_allocates_nothing_and_equals_a_fresh_one() -> Result<(), Error> {
-    for world in flat_presets() {
+    // The lines of endless rivers are made afresh.
+    for world in
+        flat_presets().filter(|world| world.waters().is_some() || world.output("water").is_none())
+    {
         let (mut reused, mut cx) = (Chunk::new(), Context::new());
         let regions =
             [[0, 0], [5, 2], [-3, 1]].map(|index| Region::chunk(index, 128, 1.0).unwrap());

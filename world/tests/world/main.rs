@@ -13,6 +13,7 @@ mod patches;
 mod physics;
 mod planets;
 mod plants;
+mod rivers;
 
 use cuesta::heightfield::{Context, Grid, Region};
 use cuesta::{Chunk, ChunkParams, Draft, Error, Preset, Recipe, World};

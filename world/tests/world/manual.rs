@@ -49,6 +49,7 @@ fn the_reference_names_every_kind_and_key() {
         "lakes.x = 0",
         "scatter.x = 0",
         "map.x = 0",
+        "rivers.x = 0",
         "mesas.x = 0",
         "layers.a = { kind = 'output', name = '?' }",
         "planet.x = 0",
