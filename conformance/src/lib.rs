@@ -12,6 +12,7 @@ mod heightfield;
 mod lod;
 mod mesh;
 mod noise;
+mod rivers;
 mod scatter;
 mod world;
 
@@ -64,6 +65,7 @@ pub fn hashes() -> Result<Vec<String>, Error> {
     mesh::run(&mut hashes)?;
     scatter::run(&mut hashes)?;
     lod::run(&mut hashes)?;
+    rivers::run(&mut hashes)?;
     Ok(hashes.0)
 }
 

@@ -14,9 +14,9 @@ pub(super) const LONGEST: f32 = 1.6;
 /// How far a new station may stray to the side, over the reach's length.
 const WANDER: f32 = 0.17;
 /// The sharpest turn of a meander, in radians.
-const SWING: f32 = 1.05;
+const SWING: f32 = 1.3;
 /// A river swings on the one level whose cell is between this many of its widths and twice that.
-const MEANDER: f32 = 5.0;
+const MEANDER: f32 = 6.5;
 /// The gradient at which a river is half as free to wind, and its valley floor half as wide.
 const CONFINED: f32 = 0.012;
 
@@ -41,14 +41,15 @@ impl Station {
         1.0 / (1.0 + steepness * steepness)
     }
 
-    fn luck(&self, seed: Seed) -> Seed {
+    /// A seed that every reach which meets here agrees on.
+    pub(super) fn luck(&self, seed: Seed) -> Seed {
         seed.at_cell(self.position.map(|metres| metres.to_bits().cast_signed()))
     }
 
     /// Turning every station the same way makes an S of each reach between them.
     fn swung(mut self, model: &Model, cell: f32) -> Self {
         if (MEANDER..2.0 * MEANDER).contains(&(cell / model.width(self.area))) {
-            let luck = 0.7 + 0.3 * signed(self.luck(model.seed), 3);
+            let luck = 0.6 + 0.4 * signed(self.luck(model.seed), 3);
             let angle = SWING * model.params.meanders * self.freedom() * luck;
             let ([x, z], sin, cos) = (self.heading, libm::sinf(angle), libm::cosf(angle));
             self.heading = [x * cos - z * sin, x * sin + z * cos];
@@ -82,12 +83,9 @@ impl Reach {
     /// Appends what it becomes on a level whose cells are `cell` metres, half those of its own.
     pub(super) fn refine(self, model: &Model, cell: f32, out: &mut Vec<Self>) {
         let [upper, lower] = [self.upper, self.lower].map(|end| end.swung(model, 2.0 * cell));
-        let longest = LONGEST * max(cell, model.width(upper.area) / 4.0);
-        Self { upper, lower }.divide(
-            model,
-            min(longest, LONGEST * max(cell, model.cell(0) as f32)),
-            out,
-        );
+        // Below the eroded levels, a wide river needs no more points.
+        let enough = min(model.width(upper.area) / 4.0, model.cell(0) as f32);
+        Self { upper, lower }.divide(model, LONGEST * max(cell, enough), out);
     }
 
     fn divide(self, model: &Model, longest: f32, out: &mut Vec<Self>) {
@@ -100,16 +98,17 @@ impl Reach {
         // A river cannot turn within a few of its own widths.
         let supple = ease((length / model.width(upper.area) - 3.0) / 14.0);
         let stray = WANDER * supple * signed(luck, 0);
-        let (aside, turn) = ([-chord[1], chord[0]], 2.0 * WANDER * supple * signed(luck, 1));
-        // The middle of the cubic that leaves and arrives along the headings.
+        let (aside, turn) = ([-chord[1], chord[0]], 3.0 * WANDER * supple * signed(luck, 1));
+        // Where two arcs meet that leave and arrive along the headings.
         let position = [0, 1].map(|a| {
             let offset = (upper.heading[a] - lower.heading[a]) * 0.14 + aside[a] * stray;
             (upper.position[a] + lower.position[a]) / 2.0 + f64::from(offset * length)
         });
-        let heading = [0, 1].map(|a| {
-            let ends = upper.heading[a] + lower.heading[a];
-            f64::from(1.5 * chord[a] - 0.3 * ends + aside[a] * turn)
-        });
+        let ends = [0, 1].map(|a| upper.heading[a] + lower.heading[a]);
+        let [ahead, across] = [chord, aside].map(|[x, z]| ends[0] * x + ends[1] * z);
+        let ahead = max(ahead, 0.0) + 0.35;
+        let heading =
+            [0, 1].map(|a| f64::from(chord[a] * ahead + aside[a] * (turn - 0.85 * across)));
         // The fall is shared as the grades are, which rounds the profile.
         let share = (lower.grade + 1e-6) / (upper.grade + lower.grade + 2e-6);
         let level = lerp(lower.level, upper.level, 0.3 + 0.4 * share);

@@ -4,11 +4,11 @@
 //! its level, and the rest take a few implicit steps of the stream power law towards them. A square
 //! is eroded with a halo that is thrown away, and fades into its neighbours.
 
-use super::reach::Station;
+use super::reach::{Reach, Station};
 use super::tile::Tile;
 use super::window::{TILE, Window};
 use super::work::{Stored, Work};
-use super::{Model, ease, lakes, lerp};
+use super::{Model, ease, lakes, lerp, section};
 use crate::exact::{clamp, max, min, root};
 use crate::incision::{Incision, Rates};
 use crate::network::{Link, Network};
@@ -21,20 +21,39 @@ pub(super) const BLEND: i64 = 4;
 const HALO: i64 = 8;
 /// Nodes within this many cells of a river are held. No step to a neighbour can jump such a line.
 pub(super) const HELD: f32 = 0.72;
+/// Nothing within this many cells of a river is cut below its banks.
+const GUARDED: f32 = 1.6;
 const STEPS: u64 = 6;
-/// `K dt` of a step.
-const CUTTING: f32 = 0.16;
-/// The share of the height lost around a node that is given back in a step.
-const UPLIFT: f32 = 0.3;
 /// The height of the bumps that streams start from, over the fall across a cell.
-const ROUGHNESS: f32 = 0.35;
-const CREEP: f32 = 0.04;
+const ROUGHNESS: f32 = 0.8;
+/// The levels under the coarsest that are lifted towards the base, and by what share of the way.
+/// Their valleys are wider than any should be, and would leave no mountains between them.
+const REGAINING: i32 = 3;
+const REGAINED: f32 = 0.4;
 /// The gradient of ground that has silted up, and of a valley's floor towards its river.
 const SILT_GRADE: f32 = 0.002;
 /// A valley's floor reaches this many of its river's widths to each side, on level ground.
 const FLOOR_WIDTHS: f32 = 9.0;
 /// A river shapes a level's nodes within this many cells. Coarser levels do what lies beyond.
 pub(super) const INFLUENCE: f32 = 3.5;
+
+/// The rates of one step.
+struct Regime {
+    /// `K dt` of the stream power law.
+    cutting: f32,
+    creep: f32,
+    /// The share of the height lost around a node that is given back.
+    uplift: f32,
+}
+
+/// From the finest level on; the last serves all coarser ones. Nothing comes after the finest to
+/// hide its lattice, so it is the gentlest.
+const REGIMES: [Regime; 4] = [
+    Regime { cutting: 0.08, creep: 0.16, uplift: 0.3 },
+    Regime { cutting: 0.13, creep: 0.08, uplift: 0.45 },
+    Regime { cutting: 0.17, creep: 0.04, uplift: 0.55 },
+    Regime { cutting: 0.2, creep: 0.02, uplift: 0.55 },
+];
 
 pub(super) struct Relief {
     pub(super) base: Vec<f32>,
@@ -78,6 +97,8 @@ struct Ground<'a> {
     heights: Vec<f32>,
     /// The heights before any river has cut them.
     start: Vec<f32>,
+    /// What no node may be cut below, or a river would be left on a ridge.
+    least: Vec<f32>,
     floors: Vec<f32>,
     outlets: Vec<bool>,
     /// The level of the lake or sea that each node is near.
@@ -116,41 +137,51 @@ impl<'a> Ground<'a> {
                 (heights[node], outlets[node]) = (height, height <= still[node]);
             }
         }
-        Self { model, level, window, start: heights.clone(), heights, floors, outlets, still }
+        let (mut start, least) = (heights.clone(), vec![f32::NEG_INFINITY; window.len()]);
+        if level >= model.top - REGAINING {
+            for (start, &base) in start.iter_mut().zip(base) {
+                *start += max(base - *start, 0.0) * REGAINED;
+            }
+        }
+        Self { model, level, window, start, least, heights, floors, outlets, still }
     }
 
-    /// Levels the floors of valleys, and makes an outlet of each node on a river.
+    /// Makes an outlet of each node on a river, and gives the river a valley.
     fn hold_rivers(&mut self, parent: &Tile) {
-        let (window, cell) = (self.window, self.model.cell(self.level));
-        // The distance to the nearest river, and its level.
-        let mut nearest = vec![(f32::INFINITY, 0.0); window.len()];
+        let (model, window, cell) = (self.model, self.window, self.model.cell(self.level));
+        let mut nearest = vec![(f32::INFINITY, 0.0, 0); window.len()];
         let mut flattest = vec![0.0; window.len()];
-        for reach in &parent.reaches {
-            let floor = floor_radius(self.model, &reach.upper, cell);
-            reach.stamp(window, cell, floor.unwrap_or(HELD), |node, cells, along| {
-                let level = lerp(reach.upper.level, reach.lower.level, along);
+        for (index, reach) in parent.reaches.iter().enumerate() {
+            let floor = floor_radius(model, &reach.upper, cell);
+            reach.stamp(window, cell, max(floor.unwrap_or(0.0), GUARDED), |node, cells, along| {
                 if cells < nearest[node].0 {
-                    nearest[node] = (cells, level);
+                    nearest[node] = (cells, along, index);
                 }
                 let share = floor.map_or(0.0, |radius| ease(2.0 - 2.0 * cells / radius));
-                if share > flattest[node] {
-                    flattest[node] = share;
-                }
+                flattest[node] = max(flattest[node], share);
             });
         }
-        for (node, (&(cells, level), &share)) in nearest.iter().zip(&flattest).enumerate() {
+
+        for (node, (&(cells, along, index), &share)) in nearest.iter().zip(&flattest).enumerate() {
+            self.floors[node] = max(self.floors[node], share);
+            let Some(Reach { upper, lower }) =
+                parent.reaches.get(index).filter(|_| cells.is_finite())
+            else {
+                continue;
+            };
             let (height, still) = (self.heights[node], self.still[node]);
+            let level = lerp(upper.level, lower.level, along);
+            let bank = level + section::bank_height(model.width(upper.area));
+            let least = bank + SILT_GRADE * cells * cell as f32;
             if cells < HELD {
                 // A node beside the line keeps a little of its height, which hides the lattice.
-                let beside = max(height - level, 0.0) * 0.45 * cells * (1.0 - share);
-                self.heights[node] =
-                    if level > still { level + beside } else { min(height, level + beside) };
+                let beside = max(least, bank + (height - bank) * 0.45 * cells * (1.0 - share));
+                self.heights[node] = if level > still { beside } else { min(height, beside) };
                 self.outlets[node] = true;
-            } else if share > 0.0 && height > still {
-                let floor = max(level, still) + SILT_GRADE * cells * cell as f32;
-                self.heights[node] = lerp(height, floor, share);
+            } else if height > still && level > still {
+                self.least[node] = if cells < GUARDED { least } else { f32::NEG_INFINITY };
+                self.heights[node] = max(lerp(height, least, share), self.least[node]);
             }
-            self.floors[node] = max(self.floors[node], share);
         }
     }
 
@@ -160,12 +191,15 @@ impl<'a> Ground<'a> {
         let (mut network, mut incision) = Network::new(lattice)
             .and_then(|network| Ok((network, Incision::new(&lattice)?)))
             .expect("the window is small");
-        let rates = Rates { cutting: CUTTING * params.strength, settling: 0.0, hardness: None };
-        let slump = Slump { repose: libm::tanf(params.talus_angle.to_radians()), creep: CREEP };
+        let regime = &REGIMES[min(self.level as usize, REGIMES.len() - 1)];
+        let rates =
+            Rates { cutting: regime.cutting * params.strength, settling: 0.0, hardness: None };
+        let slump =
+            Slump { repose: libm::tanf(params.talus_angle.to_radians()), creep: regime.creep };
         let seed = self.model.seed.named("routes").indexed(self.level as u64);
         let (mut lost, mut scratch) = (self.heights.clone(), self.heights.clone());
         for step in 0..STEPS {
-            self.uplift(&mut lost, &mut scratch);
+            self.uplift(regime.uplift, &mut lost, &mut scratch);
             slump.step(&lattice, &self.heights, &mut scratch);
             for (node, height) in self.heights.iter_mut().enumerate() {
                 if !self.outlets[node] && scratch[node] > self.still[node] {
@@ -181,7 +215,7 @@ impl<'a> Ground<'a> {
             let silt = SILT_GRADE * cell as f32;
             for Link { node, receiver, .. } in network.upstream() {
                 let least = scratch[receiver] + silt / root(network.areas[node] + 3.0);
-                scratch[node] = max(scratch[node], least);
+                scratch[node] = max(scratch[node], max(least, self.least[node]));
                 self.heights[node] = scratch[node];
             }
         }
@@ -189,7 +223,7 @@ impl<'a> Ground<'a> {
 
     /// Gives each neighbourhood back some of what it has lost. Streams cut through that at once, so
     /// the ridges between them rise, and the land keeps its height.
-    fn uplift(&mut self, lost: &mut [f32], scratch: &mut [f32]) {
+    fn uplift(&mut self, share: f32, lost: &mut [f32], scratch: &mut [f32]) {
         for (lost, (start, height)) in lost.iter_mut().zip(self.start.iter().zip(&self.heights)) {
             *lost = start - height;
         }
@@ -200,7 +234,7 @@ impl<'a> Ground<'a> {
         }
         for (node, height) in self.heights.iter_mut().enumerate() {
             if !self.outlets[node] {
-                *height += max(lost[node], 0.0) * UPLIFT * (1.0 - self.floors[node]);
+                *height += max(lost[node], 0.0) * share * (1.0 - self.floors[node]);
             }
         }
     }

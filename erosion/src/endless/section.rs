@@ -3,10 +3,10 @@
 //! One section is cut at a point, from a mean of the channels near it in which the nearest rules.
 //! So bed, banks and water always agree, through bends and junctions too.
 
-use super::reach::{Reach, project};
+use super::reach::{Reach, Station, project};
 use super::sheet::FINEST;
 use super::tile::Tile;
-use super::{Model, ease, lerp};
+use super::{Model, ease, lerp, signed};
 use crate::exact::{clamp, max, min, root};
 
 /// A river is this many metres deep, times the root of its width.
@@ -15,8 +15,15 @@ const DEPTH: f32 = 0.32;
 const FREEBOARD: f32 = 0.6;
 /// The share of the way from the water's edge to untouched ground that is the bank's face.
 const FACE: f32 = 0.14;
+/// The share by which a channel is wider or narrower from place to place.
+const UNEVENNESS: f32 = 0.1;
 /// On a coarse level a channel is widened to this many cells each side, so that samples find it.
 const LEAST_HALF_WIDTH: f32 = 0.6;
+
+/// How far the banks of a river of some width stand above its water.
+pub(super) fn bank_height(width: f32) -> f32 {
+    FREEBOARD * DEPTH * root(width)
+}
 
 /// A reach that holds water, in metres from a sheet's origin. Pairs are for its two ends.
 pub(super) struct Channel {
@@ -43,7 +50,8 @@ impl Channel {
     ) -> Self {
         let (ends, cell) = ([reach.upper, reach.lower], model.cell(level) as f32);
         let least = if level > FINEST { LEAST_HALF_WIDTH * cell } else { 0.0 };
-        let widths = ends.map(|end| model.width(end.area));
+        let uneven = |end: &Station| 1.0 + UNEVENNESS * signed(end.luck(model.seed), 2);
+        let widths = ends.map(|end| model.width(end.area) * uneven(&end));
         let half_widths = widths.map(|width| max(width / 2.0, least));
         let still = ends.map(|end| tile.still_water(model, end.position));
         let length = reach.length();
@@ -122,8 +130,9 @@ impl Section {
         } else {
             let bank = self.level + FREEBOARD * self.depth * ease(self.ashore / FACE);
             // Lower ground is let in later, so that the bank holds the water.
-            let start = if ground < bank { 2.0 * FACE } else { 0.0 };
-            lerp(bank, ground, ease((self.ashore - start) / (1.0 - start)))
+            let rising = 1.0 - (1.0 - self.ashore) * (1.0 - self.ashore);
+            let falling = (self.ashore - 2.0 * FACE) / (1.0 - 2.0 * FACE);
+            lerp(bank, ground, ease(if ground < bank { falling } else { rising }))
         };
         lerp(min(shaped, ground), shaped, self.inland)
     }

@@ -15,11 +15,12 @@ use crate::lattice::{Lattice, STAY};
 use alloc::vec;
 use alloc::vec::Vec;
 
-const LONGEST_RUN: u8 = 16;
+const LONGEST_RUN: u8 = 22;
 /// A run up or down, and the nodes that set the headings and steps at its ends.
 const HALO: i64 = LONGEST_RUN as i64 + 6;
+const _: () = assert!(HALO <= TILE / 2 - BLEND, "four squares of relief must cover the halo");
 /// The nodes that drain to the source of a stream.
-const SOURCE: f32 = 9.0;
+const SOURCE: f32 = 22.0;
 /// How far a station may lie from its node along each axis, in cells.
 const JITTER: f32 = 0.2;
 /// A river wets the ground for this many of its widths to each side.

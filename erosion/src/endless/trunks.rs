@@ -22,6 +22,8 @@ const CUTTING: f32 = 0.35;
 const BARRIER: f32 = 0.04;
 /// The gradient of a river that drains one node, across ground that it has had to fill.
 const LEAST_GRADE: f32 = 1.2e-3;
+/// What bounds the gradient of a trunk, which also falls with the root of its area.
+const STEEPEST: f32 = 0.015;
 /// How far a station may lie from its node along each axis, in cells.
 const JITTER: f32 = 0.3;
 
@@ -49,7 +51,13 @@ pub(super) fn tile(work: &mut Work<'_>, index: [i64; 2]) -> Tile {
     }
     for (node, receiver) in links().rev() {
         let (floor, size) = (max(heights[receiver], model.sea), root(areas[node]));
-        let fall = (heights[node] - floor) / (1.0 + CUTTING * model.params.strength * size);
+        let mut fall = heights[node] - floor;
+        if areas[node] >= SOURCE {
+            let cutting = CUTTING * model.params.strength * size;
+            // However high the ground, a large river is never steep.
+            let steepness = max(fall, 0.0) * cutting / (STEEPEST * cell as f32);
+            fall /= 1.0 + cutting + steepness;
+        }
         heights[node] = floor + max(fall, LEAST_GRADE * cell as f32 / root(size));
     }
 

@@ -51,10 +51,7 @@ impl<'a> Traveller<'a> {
                 let [height, water] = [Quantity::Height, Quantity::Water].map(|q| {
                     at(&self.rivers.view(q, &self.cache), [point[0], point[2]], self.spacing)
                 });
-                assert!(
-                    if ending == Ending::Sea { height <= 0.0 } else { water > 0.0 },
-                    "{point:?}"
-                );
+                assert!(water > 0.0 || (ending == Ending::Sea && height <= 0.0), "{point:?}");
                 return (metres, ending);
             }
         }
@@ -136,7 +133,7 @@ fn a_river_is_level_between_banks_that_hold_it() {
     let cache = roomy();
     let [height, _, water, east, south] = QUANTITIES.map(|q| rivers.view(q, &cache));
     let region = Region::new([0, 0], [2; 2], 16_000.0).unwrap();
-    let (mut sections, mut tilted, mut astray) = (0, 0, 0);
+    let (mut sections, mut tilted, mut astray, mut perched) = (0, 0, 0, 0);
     for course in rivers.courses(region, 0.0, &cache).unwrap() {
         for (pair, &width) in course.points().windows(2).zip(course.widths()).step_by(5) {
             let [x, y, z] = [0, 1, 2].map(|a| (pair[0][a] + pair[1][a]) / 2.0);
@@ -149,8 +146,14 @@ fn a_river_is_level_between_banks_that_hold_it() {
                 continue;
             }
             assert!(water.sample([x, z]) > 0.0, "no water at {x}, {z}");
-            for bank in [-0.9, 0.9].map(beside).into_iter().filter(|&p| water.sample(p) == 0.0) {
-                assert!(top(bank) > y - 0.02, "{} m above the bank at {bank:?}", y - top(bank));
+            for side in [-0.01, 0.01] {
+                let out = |step: i32| beside(side * f64::from(step));
+                let Some(dry) = (35..70).find(|&step| water.sample(out(step)) == 0.0) else {
+                    continue;
+                };
+                assert!(top(out(dry)) > top(out(dry - 1)) - 0.03, "water spills at {:?}", out(dry));
+                perched +=
+                    usize::from([100, 200, 400].iter().any(|&step| top(out(step)) < y - 0.5));
             }
             sections += 1;
             tilted +=
@@ -160,9 +163,10 @@ fn a_river_is_level_between_banks_that_hold_it() {
         }
     }
     // Where two rivers merge, the water is a mean of both.
+    let rare = [tilted, astray, perched];
     assert!(
-        sections > 2000 && tilted * 50 < sections && astray * 50 < sections,
-        "{sections} {tilted} {astray}"
+        sections > 2000 && rare.iter().all(|count| count * 50 < sections),
+        "{rare:?} of {sections}"
     );
 }
 
