@@ -5,6 +5,7 @@
 //! The next level starts from the result, and cuts valleys of half the size into its slopes.
 
 mod alluvium;
+mod blur;
 mod channels;
 mod evolution;
 mod hollows;
@@ -34,6 +35,8 @@ const EVOLVING: f32 = 0.85;
 const LAKE_DEPTH: f32 = 0.12;
 /// The deepest river, over the relief of the map.
 const RIVER_DEPTH: f32 = 0.005;
+/// How far inland pools are lifted, over that relief. Rounding must not sink them on any level.
+const POOL_LIFT: f32 = 1e-4;
 
 /// An [`Agent`] that gives a bounded map valleys, ridges, floors, fans, rivers and lakes.
 /// [`EroderParams`] builds it, and the [crate's page](crate) has an example.
@@ -42,7 +45,7 @@ const RIVER_DEPTH: f32 = 0.005;
 /// heights. The same ground gets the same landforms at any resolution.
 ///
 /// If no sea level is given and a tenth of the border lies exactly at the lowest height, that is
-/// taken for the sea. An inland pool below the sea's level becomes land if it covers under a 500th
+/// taken for the sea. An inland pool below the sea's level becomes land if it covers under a 100th
 /// of the map.
 ///
 /// | Layer | | Values |
@@ -50,7 +53,7 @@ const RIVER_DEPTH: f32 = 0.005;
 /// | `rainfall` | Read | Metres a year, from 0 to 1e6; 1 if not given |
 /// | `hardness` | Read | From 0, as if not given, to 1, which streams do not cut |
 /// | `flow` | Written | Wetness, from 0 on crests to 1 by rivers and lakes |
-/// | `wear` | Written | The metres by which the rock is lower than it was |
+/// | `wear` | Written | The metres by which the rock is lower than it was; 0 where it has risen |
 /// | `deposit` | Written | The metres of sediment on that rock |
 /// | `water` | Written | The depth of lakes and rivers in metres; 0 on dry ground and in the sea |
 ///
@@ -97,7 +100,10 @@ impl Eroder {
             return Ok(Waters::default());
         }
 
-        sea::lift_pools(&lattice, input.heights.to_mut(), outlets.sea())?;
+        if let Some(sea) = outlets.sea_level {
+            let lift = (range.max() - floor) * POOL_LIFT;
+            sea::lift_pools(&lattice, input.heights.to_mut(), sea, lift)?;
+        }
         let plan = Plan::new(self.params, &input, outlets.sea())?;
         let (mut heights, sediment) =
             cx.stage(0.0..EVOLVING, |cx| self.evolve(&plan, &input, outlets, cx))?;
@@ -126,12 +132,12 @@ impl Eroder {
         for (height, &given) in heights.iter_mut().zip(&*input.heights) {
             *height = if given <= outlets.sea() { given } else { max(*height, range.min()) };
         }
-        // The input has had its pools lifted, and that counts as deposit.
+        // The input has had its pools lifted, so wear is measured from the patch.
         let mut given = input.heights.into_owned();
         given.iter_mut().zip(out.rows().flatten()).for_each(|(given, height)| *given = *height);
         let loose = |node: usize| match heights[node] <= outlets.sea() {
             true => 0.0,
-            false => max(sediment[node], heights[node] - given[node]),
+            false => min(sediment[node], heights[node] - floor),
         };
         write(wear, |node| max(given[node] - heights[node] + loose(node), 0.0));
         write(deposit, loose);
