@@ -14,9 +14,9 @@ pub(super) const LONGEST: f32 = 1.6;
 /// How far a new station may stray to the side, over the reach's length.
 const WANDER: f32 = 0.17;
 /// The sharpest turn of a meander, in radians.
-const SWING: f32 = 1.3;
+const SWING: f32 = 1.5;
 /// A river swings on the one level whose cell is between this many of its widths and twice that.
-const MEANDER: f32 = 6.5;
+const MEANDER: f32 = 9.0;
 /// The gradient at which a river is half as free to wind, and its valley floor half as wide.
 const CONFINED: f32 = 0.012;
 
@@ -50,7 +50,7 @@ impl Station {
     fn swung(mut self, model: &Model, cell: f32) -> Self {
         if (MEANDER..2.0 * MEANDER).contains(&(cell / model.width(self.area))) {
             let luck = 0.6 + 0.4 * signed(self.luck(model.seed), 3);
-            let angle = SWING * model.params.meanders * self.freedom() * luck;
+            let angle = SWING * min(model.params.meanders * self.freedom() * luck, 1.0);
             let ([x, z], sin, cos) = (self.heading, libm::sinf(angle), libm::cosf(angle));
             self.heading = [x * cos - z * sin, x * sin + z * cos];
         }

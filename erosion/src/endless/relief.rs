@@ -25,7 +25,9 @@ pub(super) const HELD: f32 = 0.72;
 const GUARDED: f32 = 1.6;
 const STEPS: u64 = 6;
 /// The height of the bumps that streams start from, over the fall across a cell.
-const ROUGHNESS: f32 = 0.8;
+const ROUGHNESS: f32 = 0.5;
+/// How far the coarser level is pushed about, in cells.
+const WARP: f32 = 1.0;
 /// The levels under the coarsest that are lifted towards the base, and by what share of the way.
 /// Their valleys are wider than any should be, and would leave no mountains between them.
 const REGAINING: i32 = 3;
@@ -50,9 +52,9 @@ struct Regime {
 /// hide its lattice, so it is the gentlest.
 const REGIMES: [Regime; 4] = [
     Regime { cutting: 0.08, creep: 0.16, uplift: 0.3 },
-    Regime { cutting: 0.13, creep: 0.08, uplift: 0.45 },
-    Regime { cutting: 0.17, creep: 0.04, uplift: 0.55 },
-    Regime { cutting: 0.2, creep: 0.02, uplift: 0.55 },
+    Regime { cutting: 0.1, creep: 0.07, uplift: 0.55 },
+    Regime { cutting: 0.19, creep: 0.03, uplift: 0.8 },
+    Regime { cutting: 0.32, creep: 0.01, uplift: 0.8 },
 ];
 
 pub(super) struct Relief {
@@ -107,8 +109,11 @@ struct Ground<'a> {
 
 impl<'a> Ground<'a> {
     fn new(model: &'a Model, level: i32, window: Window, parent: &Tile, base: &[f32]) -> Self {
-        let (cell, side, from) = (model.cell(level), window.side, window.parent().side);
-        let (smooth, old_base) = (window.upsample(&parent.heights), window.upsample(&parent.base));
+        let (cell, side) = (model.cell(level), window.side);
+        let (smooth, old_base) = (
+            warp(model, level, window, &window.upsample(&parent.heights)),
+            window.upsample(&parent.base),
+        );
         let mut floors = window.upsample(&parent.floors);
         floors.iter_mut().for_each(|floor| *floor = clamp(*floor, 0.0, 1.0));
         let (lattice, seed) =
@@ -128,9 +133,8 @@ impl<'a> Ground<'a> {
                     still[node] = parent.still_water(model, position);
                 }
                 // Only a shore may move. New hollows inland would be seas that no river reaches.
-                let corner = (z / 2 + 1) * from + x / 2 + 1;
-                let lowest = [1, from, from + 1].map(|o| parent.heights[corner + o]);
-                let lowest = lowest.into_iter().fold(parent.heights[corner], min);
+                let around = [node - 1, node + 1, node - side, node + side].map(|n| smooth[n]);
+                let lowest = around.into_iter().fold(smooth[node], min);
                 if lowest > still[node] && still[node].is_finite() {
                     height = max(height, lerp(still[node], lowest, 0.5));
                 }
@@ -238,6 +242,26 @@ impl<'a> Ground<'a> {
             }
         }
     }
+}
+
+/// Pushes the ground about at random, or its ridges would keep to the coarser lattice.
+fn warp(model: &Model, level: i32, window: Window, heights: &[f32]) -> Vec<f32> {
+    let (coarse, side) = (window.parent().lattice(1.0), window.side);
+    let [east, south] = ["east", "south"].map(|name| {
+        let seed = model.seed.named(name).indexed(level as u64);
+        let rows = (0..coarse.size[1]).map(|z| coarse.row_hash(seed, z));
+        let pushes = rows.flat_map(|hash| (0..coarse.size[0]).map(move |x| hash.signed(x) * WARP));
+        window.upsample(&pushes.collect::<Vec<_>>())
+    });
+    let mut warped = heights.to_vec();
+    for node in window.inner(2) {
+        let [x, z] = [east[node], south[node]].map(|push| clamp(push, -1.99, 1.99) + 2.0);
+        let corner = node - 2 * side - 2 + z as usize * side + x as usize;
+        let [u, v] = [x, z].map(|cells| cells - f32::from(cells as u8));
+        let row = |first: usize| lerp(heights[first], heights[first + 1], u);
+        warped[node] = lerp(row(corner), row(corner + side), v);
+    }
+    warped
 }
 
 /// Averages values that are `stride` apart. Rows wrap, which spoils only the halo.

@@ -15,7 +15,7 @@ const DEPTH: f32 = 0.32;
 const FREEBOARD: f32 = 0.6;
 /// The share of the way from the water's edge to untouched ground that is the bank's face.
 const FACE: f32 = 0.14;
-/// The share by which a channel is wider or narrower from place to place.
+/// The share by which a narrow channel is wider or narrower from place to place.
 const UNEVENNESS: f32 = 0.1;
 /// On a coarse level a channel is widened to this many cells each side, so that samples find it.
 const LEAST_HALF_WIDTH: f32 = 0.6;
@@ -50,8 +50,14 @@ impl Channel {
     ) -> Self {
         let (ends, cell) = ([reach.upper, reach.lower], model.cell(level) as f32);
         let least = if level > FINEST { LEAST_HALF_WIDTH * cell } else { 0.0 };
-        let uneven = |end: &Station| 1.0 + UNEVENNESS * signed(end.luck(model.seed), 2);
-        let widths = ends.map(|end| model.width(end.area) * uneven(&end));
+        let uneven = |end: &Station| {
+            let width = model.width(end.area);
+            width
+                + UNEVENNESS
+                    * min(width, model.cell(0) as f32 / 2.0)
+                    * signed(end.luck(model.seed), 2)
+        };
+        let widths = ends.each_ref().map(uneven);
         let half_widths = widths.map(|width| max(width / 2.0, least));
         let still = ends.map(|end| tile.still_water(model, end.position));
         let length = reach.length();
@@ -75,8 +81,8 @@ impl Channel {
 }
 
 pub(super) struct Section {
-    /// The distance from the middle, in half widths.
-    across: f32,
+    /// The metres of water over the bed, or zero beyond its edge.
+    under: f32,
     /// From 0 at the water's edge to 1 on untouched ground.
     pub(super) ashore: f32,
     pub(super) level: f32,
@@ -91,7 +97,7 @@ impl Section {
         channels: impl Iterator<Item = &'a Channel>,
         at: [f32; 2],
     ) -> Option<Self> {
-        let (mut across, mut ashore, mut datum) = (f32::INFINITY, 1.0, None);
+        let (mut under, mut ashore, mut datum) = (0.0, 1.0, None);
         let (mut sums, mut total) = ([0.0; 5], 0.0);
         for channel in channels {
             let from = [at[0] - channel.start[0], at[1] - channel.start[1]];
@@ -102,10 +108,14 @@ impl Section {
             if out >= 1.0 {
                 continue;
             }
-            (across, ashore) = (min(across, distance / half_width), min(ashore, out));
+            let across = min(distance / half_width, 1.0);
+            under = max(under, here(channel.depths) * (1.0 - across * across * across));
+            ashore = min(ashore, out);
             let blur = half_width + 0.1 * channel.skirt;
             let nearness = 1.0 / (0.05 + square / (blur * blur));
-            let weight = (1.0 - out) * (1.0 - out) * nearness * nearness * nearness + 1e-30;
+            // Within its own banks, a large river overrules the brooks that enter it.
+            let rule = (1.0 - out) * (1.0 - out) + 30.0 * half_width * half_width * (1.0 - across);
+            let weight = rule * nearness * nearness * nearness + 1e-30;
             // Levels are summed from the first, so that a high river keeps its precision.
             let level = here(channel.levels) - *datum.get_or_insert(channel.levels[0]);
             let [x, z] = channel.run.map(|run| run / channel.length);
@@ -115,18 +125,17 @@ impl Section {
         }
         let datum = datum?;
         let [level, depth, inland, x, z] = sums.map(|sum| sum / total);
-        Some(Self { across, ashore, level: datum + level, depth, inland, heading: [x, z] })
+        Some(Self { under, ashore, level: datum + level, depth, inland, heading: [x, z] })
     }
 
     pub(super) fn is_wet(&self) -> bool {
-        self.across < 1.0
+        self.under > 0.0
     }
 
     /// What it makes of ground at a height.
     pub(super) fn cut(&self, ground: f32) -> f32 {
         let shaped = if self.is_wet() {
-            let square = self.across * self.across;
-            self.level - self.depth * (1.0 - square * self.across)
+            self.level - self.under
         } else {
             let bank = self.level + FREEBOARD * self.depth * ease(self.ashore / FACE);
             // Lower ground is let in later, so that the bank holds the water.

@@ -13,6 +13,8 @@ use core::array;
 
 /// The cells along a side.
 const SIDE: i64 = 32;
+/// The first cell of sheet zero. With its margin, every other sheet then needs only one tile.
+const FIRST: i64 = 16;
 /// The level of full detail. Levels under zero share the ground of level zero.
 pub(super) const FINEST: i32 = -3;
 /// The cells from which a channel can shape a sheet: the widest river's half, its bank and a reach.
@@ -57,12 +59,13 @@ impl Sheet {
 
     /// The index of the sheet that holds a position.
     pub(super) fn index(cell: f64, position: [f64; 2]) -> [i64; 2] {
-        position.map(|metres| (libm::floor(metres / cell) as i64).div_euclid(SIDE))
+        position.map(|metres| (libm::floor(metres / cell) as i64 - FIRST).div_euclid(SIDE))
     }
 
     pub(super) fn new(work: &mut Work<'_>, level: i32, index: [i64; 2]) -> Self {
         let (model, cell) = (work.model, work.model.cell(max(level, 0)));
-        let window = Window { origin: index.map(|i| i * SIDE), side: SIDE as usize }.padded(2);
+        let window =
+            Window { origin: index.map(|i| FIRST + i * SIDE), side: SIDE as usize }.padded(2);
         let margin = if level > 0 { MARGIN / 2 + 1 } else { MARGIN };
         let mut tile = Tile::gather(work, max(level, 0), window, margin);
         let narrowest = if level > 0 { NARROWEST * cell as f32 } else { 0.0 };
@@ -132,7 +135,7 @@ impl Spot<'_> {
         let tile = &self.sheet.tile;
         let mut ground = self.read(&tile.heights);
         if let Some(base) = base {
-            let bare = 1.0 - 0.85 * clamp(self.read(&tile.floors), 0.0, 1.0);
+            let bare = 1.0 - 0.7 * clamp(self.read(&tile.floors), 0.0, 1.0);
             ground += (base - self.read(&tile.base)) * bare * model.params.detail;
         }
         lakes::contain(&tile.lakes, position, ground)

@@ -90,17 +90,25 @@ pub(super) fn tile(work: &mut Work<'_>, index: [i64; 2]) -> Tile {
             grade: (heights[node] - max(heights[next], model.sea)) / cell as f32,
         }
     };
+    tile.heights = window.crop(&heights, core);
     for node in window.inner(2 * model.span as usize + 5) {
         if core.holds(position(node), cell) {
-            tile.lakes.extend(lake(node));
+            if let (Some(lake), Some(own)) = (lake(node), core.node(window.place(node))) {
+                let around = donors(node).map(|donor| heights[donor]).sum::<f32>() / 8.0;
+                tile.heights[own] = lake.floor(around, 1.0);
+                tile.lakes.push(lake);
+            }
             if steps[node] != STAY && areas[node] >= SOURCE {
                 let receiver = lattice.follow(node, steps[node]);
                 let joins = main(receiver) != Some(node) || steps[receiver] == STAY;
-                tile.reaches.push(Reach::between(station(node), station(receiver), joins));
+                let mut reach = Reach::between(station(node), station(receiver), joins);
+                if let Some(lake) = lake(receiver) {
+                    reach.lower.level = lake.floor(heights[node], reach.length() / cell as f32);
+                }
+                tile.reaches.push(reach);
             }
         }
     }
-    tile.heights = window.crop(&heights, core);
     tile.shrunk()
 }
 

@@ -11,6 +11,9 @@ use cuesta_noise_core::{Batch, Interval, NoiseFn};
 /// Positions beyond this many metres count as this, which keeps a lattice's indices exact.
 const FARTHEST: f64 = 2e12;
 
+/// A river within this many metres of the sea's level is the sea. Rounding would speckle its mouth.
+const TIDE: f32 = 0.002;
+
 /// What a [`RiverView`] shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -50,7 +53,8 @@ impl RiverView {
             section.as_ref().map_or(ground, |section| section.cut(ground))
         };
         let lake = || lakes::level(&sheet.tile.lakes, position);
-        let river = section.as_ref().filter(|river| river.is_wet() && river.level > model.sea);
+        let river =
+            section.as_ref().filter(|river| river.is_wet() && river.level > model.sea + TIDE);
         match self.quantity {
             Quantity::Height => height(),
             Quantity::Water => match (river.map(|river| river.level), lake()) {

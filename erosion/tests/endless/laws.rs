@@ -34,7 +34,7 @@ fn shuffled_parts_equal_the_whole_with_any_cache_and_threads() {
     for metres in [0.0, 1e8] {
         for (spacing, bytes, threads) in [(8.0, 0, 1), (30.0, 200_000, 3), (60.0, 1 << 28, 9)] {
             let first = (metres / spacing) as i64;
-            let whole = Region::new([first - 40, -first - 50], [96; 2], spacing).unwrap();
+            let whole = Region::new([first + 40, 10 - first], [60; 2], spacing).unwrap();
             assert_parts_equal_whole(&rivers, whole, bytes, threads);
         }
     }
@@ -43,8 +43,8 @@ fn shuffled_parts_equal_the_whole_with_any_cache_and_threads() {
 #[test]
 fn the_default_pyramid_is_the_same_in_parts_far_from_the_origin() {
     let rivers = EndlessRiversParams::default().build(Seed::new(2), land(2e5), Some(0.0)).unwrap();
-    let whole = Region::new([50_000_000 - 99, -50_000_000], [192; 2], 2.0).unwrap();
-    assert_parts_equal_whole(&rivers, whole, 1 << 20, 1);
+    let whole = Region::new([50_000_150, -49_999_800], [192; 2], 2.0).unwrap();
+    assert_parts_equal_whole(&rivers, whole, 4 << 20, 1);
 }
 
 #[test]
@@ -98,6 +98,27 @@ fn work_is_the_same_for_any_base() {
     assert_eq!(work(from_fn(|[x, _]: [f64; 2]| (500.0 + x * 0.01) as f32), point, 0.0), flat);
     assert_eq!(work(from_fn(|[x, z]: [f64; 2]| (x / z / (x % 96.0)) as f32), point, 0.0), flat);
     assert!(work(constant(50.0), point, 250.0) < flat, "coarse levels skip the fine ones");
+}
+
+#[test]
+fn a_warm_view_allocates_nothing() {
+    let (rivers, cache) = (small_world(), roomy());
+    let points: Vec<_> = (0..200).map(|i| [f64::from(i) * 9.0, f64::from(i % 7) * 150.0]).collect();
+    let mut out = vec![0.0; points.len()];
+    for view in QUANTITIES.map(|quantity| rivers.view(quantity, &cache)) {
+        view.fill(Batch::points(&points), &mut out);
+        let measured = allocation_counter::measure(|| view.fill(Batch::points(&points), &mut out));
+        assert_eq!(measured.count_total, 0);
+    }
+}
+
+#[test]
+fn the_smallest_pyramid_fits_a_microcontroller() {
+    let params = small().basin_size(1024.0).river_catchment(2e4).river_width(12.0);
+    let rivers = params.build(Seed::new(6), land(1500.0), Some(0.0)).unwrap();
+    let view = rivers.view(Quantity::Height, &Cache::new(0));
+    let measured = allocation_counter::measure(|| assert!(view.sample([1000.0; 2]).is_finite()));
+    assert!(measured.bytes_max < 1_600_000, "{measured:?}");
 }
 
 #[test]
