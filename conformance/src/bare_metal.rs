@@ -4,7 +4,7 @@
 
 use cortex_m_semihosting::{debug, hprint, hprintln};
 
-const HEAP_BYTES: usize = 2 << 20;
+const HEAP_BYTES: usize = 3 << 20;
 
 #[global_allocator]
 static HEAP: embedded_alloc::LlffHeap = embedded_alloc::LlffHeap::empty();

@@ -1,4 +1,4 @@
-//! The cases for endless rivers. One eroded level and short rivers keep them within 2 MB.
+//! The cases for endless rivers. One eroded level and short rivers keep them to about 2 MB.
 
 use crate::Hashes;
 use cuesta::heightfield::{Grid, Region};

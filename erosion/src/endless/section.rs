@@ -15,6 +15,8 @@ const DEPTH: f32 = 0.32;
 const FREEBOARD: f32 = 0.6;
 /// The share of the way from the water's edge to untouched ground that is the bank's face.
 const FACE: f32 = 0.14;
+/// What a channel gains in weight for the square of each metre inside its edge.
+const OVERRULING: f32 = 10.0;
 /// The share by which a narrow channel is wider or narrower from place to place.
 const UNEVENNESS: f32 = 0.1;
 /// On a coarse level a channel is widened to this many cells each side, so that samples find it.
@@ -114,7 +116,8 @@ impl Section {
             let blur = half_width + 0.1 * channel.skirt;
             let nearness = 1.0 / (0.05 + square / (blur * blur));
             // Within its own banks, a large river overrules the brooks that enter it.
-            let rule = (1.0 - out) * (1.0 - out) + 30.0 * half_width * half_width * (1.0 - across);
+            let inside = half_width * (1.0 - across);
+            let rule = (1.0 - out) * (1.0 - out) + OVERRULING * inside * inside;
             let weight = rule * nearness * nearness * nearness + 1e-30;
             // Levels are summed from the first, so that a high river keeps its precision.
             let level = here(channel.levels) - *datum.get_or_insert(channel.levels[0]);

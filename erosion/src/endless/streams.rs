@@ -32,8 +32,8 @@ const NONE: u32 = u32::MAX;
 pub(super) fn tile(work: &mut Work<'_>, level: i32, index: [i64; 2]) -> Tile {
     let (model, core) = (work.model, Window::tile(index));
     let (window, cell) = (core.padded(HALO), model.cell(level));
-    let parent = Tile::inherit(work, level, window);
     let (base, heights) = blend(work, level, index, window);
+    let parent = Tile::inherit(work, level, window);
 
     let mut tile = Tile::new(core, base);
     tile.heights = window.crop(&heights, core);

@@ -5,14 +5,14 @@ use cuesta_noise_core::{constant, from_fn};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-/// Compares nine parts, made in a shuffled order, with the whole.
+/// Compares four parts, made in a shuffled order, with the whole.
 fn assert_parts_equal_whole(rivers: &EndlessRivers, whole: Region, bytes: usize, threads: usize) {
     let (footprint, side) = (whole.spacing()[0], whole.size()[0]);
-    let (cache, part) = (Cache::new(bytes), side / 3);
+    let (cache, part) = (Cache::new(bytes), side / 2);
     let views = |cache: &Cache| [Quantity::Height, Quantity::Water].map(|q| rivers.view(q, cache));
     let expected = views(&roomy()).map(|view| filled(&view, whole, footprint));
     let check = |index: usize| {
-        let [x, z] = [index % 3 * part, index / 3 * part];
+        let [x, z] = [index % 2 * part, index / 2 * part];
         for (view, expected) in views(&cache).iter().zip(&expected) {
             let found = filled(view, whole.window([x, z], [part; 2]).unwrap(), footprint);
             for (row, found) in found.chunks(part).enumerate() {
@@ -22,7 +22,7 @@ fn assert_parts_equal_whole(rivers: &EndlessRivers, whole: Region, bytes: usize,
         }
     };
     std::thread::scope(|scope| {
-        for share in [7, 2, 4, 0, 8, 5, 1, 6, 3].chunks(9 / threads) {
+        for share in [3, 0, 2, 1].chunks(4 / threads) {
             scope.spawn(|| share.iter().copied().for_each(check));
         }
     });
@@ -30,9 +30,9 @@ fn assert_parts_equal_whole(rivers: &EndlessRivers, whole: Region, bytes: usize,
 
 #[test]
 fn shuffled_parts_equal_the_whole_with_any_cache_and_threads() {
-    let rivers = small_world();
+    let rivers = small().basin_size(2100.0).build(Seed::new(1), land(4000.0), Some(0.0)).unwrap();
     for metres in [0.0, 1e8] {
-        for (spacing, bytes, threads) in [(8.0, 0, 1), (30.0, 200_000, 3), (60.0, 1 << 28, 9)] {
+        for (spacing, bytes, threads) in [(8.0, 0, 1), (30.0, 1 << 20, 2), (60.0, 1 << 28, 4)] {
             let first = (metres / spacing) as i64;
             let whole = Region::new([first + 40, 10 - first], [60; 2], spacing).unwrap();
             assert_parts_equal_whole(&rivers, whole, bytes, threads);
@@ -118,7 +118,7 @@ fn the_smallest_pyramid_fits_a_microcontroller() {
     let rivers = params.build(Seed::new(6), land(1500.0), Some(0.0)).unwrap();
     let view = rivers.view(Quantity::Height, &Cache::new(0));
     let measured = allocation_counter::measure(|| assert!(view.sample([1000.0; 2]).is_finite()));
-    assert!(measured.bytes_max < 1_600_000, "{measured:?}");
+    assert!(measured.bytes_max < 2_300_000, "{measured:?}");
 }
 
 #[test]

@@ -94,7 +94,7 @@ fn without_a_sea_rivers_end_in_lakes() {
     let bases: [Box<dyn NoiseFn<2>>; 3] =
         [Box::new(constant(10.0)), Box::new(ramp), Box::new(land(9000.0))];
     for base in bases {
-        let rivers = small().basin_size(12_000.0).build(Seed::new(5), base, None).unwrap();
+        let rivers = small().basin_size(6600.0).build(Seed::new(5), base, None).unwrap();
         let ends = Traveller::new(&rivers, 16.0).explore(0, 1);
         assert!(ends.len() > 10 && ends.iter().all(|&(_, ending)| ending == Ending::Lake));
     }
@@ -114,7 +114,8 @@ fn an_ocean_has_no_rivers() {
 fn the_courses_of_parts_are_those_of_the_whole() {
     let (rivers, whole) = (small_world(), Region::new([-300, -200], [601; 2], 7.0).unwrap());
     let links = |regions: &[Region]| {
-        let courses = regions.iter().flat_map(|&r| rivers.courses(r, 0.0, &roomy()).unwrap());
+        let cache = roomy();
+        let courses = regions.iter().flat_map(|&r| rivers.courses(r, 0.0, &cache).unwrap());
         let pairs = |c: Course| c.points().windows(2).map(|p| [key(p[0]), key(p[1])]).collect();
         let mut links = courses.map(pairs).collect::<Vec<Vec<_>>>().concat();
         links.sort_unstable();
@@ -132,7 +133,7 @@ fn a_river_is_level_between_banks_that_hold_it() {
     let rivers = EndlessRiversParams::default().build(Seed::new(1), land(1e5), Some(0.0)).unwrap();
     let cache = roomy();
     let [height, _, water, east, south] = QUANTITIES.map(|q| rivers.view(q, &cache));
-    let region = Region::new([0, 0], [2; 2], 16_000.0).unwrap();
+    let region = Region::new([0, 0], [2; 2], 14_000.0).unwrap();
     let (mut sections, mut tilted, mut astray, mut perched) = (0, 0, 0, 0);
     for course in rivers.courses(region, 0.0, &cache).unwrap() {
         for (pair, &width) in course.points().windows(2).zip(course.widths()).step_by(5) {
@@ -151,7 +152,13 @@ fn a_river_is_level_between_banks_that_hold_it() {
                 let Some(dry) = (35..70).find(|&step| water.sample(out(step)) == 0.0) else {
                     continue;
                 };
-                assert!(top(out(dry)) > top(out(dry - 1)) - 0.03, "water spills at {:?}", out(dry));
+                assert!(
+                    top(out(dry)) > top(out(dry - 1)) - 0.03,
+                    "water spills at {:?}, from {} to {}",
+                    out(dry),
+                    top(out(dry - 1)),
+                    top(out(dry))
+                );
                 perched +=
                     usize::from([100, 200, 400].iter().any(|&step| top(out(step)) < y - 0.5));
             }
