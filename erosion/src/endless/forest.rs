@@ -35,9 +35,9 @@ impl Stored for Forest {
 
 impl Forest {
     pub(super) fn grow(model: &Model, index: [i64; 2]) -> Self {
-        let (core, block) = (Window::tile(index), model.span / 4 + 2);
-        // A sink's price is over two fifths of the limit, which leaves room for most of its block.
-        let window = core.padded(max(model.span, model.span * 3 / 5 + block) + 4);
+        let (core, block) = (Window::tile(index), model.span / 6 + 2);
+        // A sink's price is over three fifths of the limit, so one whose block is cut off is too far to matter.
+        let window = core.padded(model.span + 4);
         let lattice = window.lattice(model.cell(model.top));
         let base = model.base_on(model.top, window);
         let limit = model.span as u32 * STEP;
@@ -47,7 +47,7 @@ impl Forest {
         let sinks = sinks(model, window, &base, block);
         for &sink in &sinks {
             let luck = signed(model.seed.named("price").at_cell(window.place(sink)), 0);
-            costs[sink] = (limit as f32 * (0.52 + 0.1 * luck)) as u32;
+            costs[sink] = (limit as f32 * (0.68 + 0.07 * luck)) as u32;
         }
         let mut steps = spread(model, window, &base, &mut costs);
         uncross(window, &lattice, &costs, &mut steps);

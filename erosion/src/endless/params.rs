@@ -58,7 +58,7 @@ impl EndlessRiversParams {
     }
 
     /// About the farthest that a river can run, in metres: 400,000 by default, and from 32 to
-    /// 1,000,000 cells. Land more than about a third of this from the sea drains to lakes.
+    /// 1,000,000 cells. Land more than about half of this from the sea drains to lakes.
     pub fn basin_size(self, basin_size: f64) -> Self {
         Self { basin_size, ..self }
     }

@@ -65,11 +65,11 @@ pub(super) struct Reach {
 }
 
 impl Reach {
-    /// A reach that `joins` another river keeps its own size, and its heading unless they agree.
+    /// A reach that `joins` another river keeps its own size, and turns only a little to follow it.
     pub(super) fn between(upper: Station, mut lower: Station, joins: bool) -> Self {
         if joins {
             let [own, other] = [unit(upper.position, lower.position), lower.heading];
-            let heading = [0, 1].map(|a| f64::from(own[a] + 0.4 * other[a]));
+            let heading = [0, 1].map(|a| f64::from(own[a] + 0.15 * other[a]));
             lower = Station { heading: unit([0.0; 2], heading), area: upper.area, ..lower };
             lower.grade = upper.grade;
         }

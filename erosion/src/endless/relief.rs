@@ -52,9 +52,9 @@ struct Regime {
 /// hide its lattice, so it is the gentlest.
 const REGIMES: [Regime; 4] = [
     Regime { cutting: 0.08, creep: 0.16, uplift: 0.3 },
-    Regime { cutting: 0.1, creep: 0.07, uplift: 0.55 },
-    Regime { cutting: 0.19, creep: 0.03, uplift: 0.8 },
-    Regime { cutting: 0.32, creep: 0.01, uplift: 0.8 },
+    Regime { cutting: 0.085, creep: 0.06, uplift: 0.7 },
+    Regime { cutting: 0.19, creep: 0.03, uplift: 0.9 },
+    Regime { cutting: 0.38, creep: 0.01, uplift: 0.85 },
 ];
 
 pub(super) struct Relief {

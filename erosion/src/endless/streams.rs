@@ -108,7 +108,7 @@ struct Streams<'a> {
     steps: Vec<u8>,
     /// The nodes that drain through each, or zero if it does not count.
     areas: Vec<f32>,
-    /// The node on a river or under water that each drains to.
+    /// The last node on each one's way to a river or still water.
     mouths: Vec<u32>,
 }
 
@@ -137,7 +137,6 @@ impl<'a> Streams<'a> {
         for node in window.inner(1) {
             let drowned = heights[node] <= parent.still_water(model, window.position(node, cell));
             if drowned || streams.rivers[node] != NONE {
-                streams.mouths[node] = node as u32;
                 order.push(node as u32);
             } else {
                 streams.steps[node] = streams.steepest(node);
@@ -160,22 +159,23 @@ impl<'a> Streams<'a> {
         best
     }
 
-    /// Climbs from the mouths in `order`, a step at a time, and sums the areas on the way back.
+    /// Climbs from the wet nodes in `order`, a step at a time, and sums the areas on the way back.
     fn accumulate(&mut self, mut order: Vec<u32>) {
-        let (mouths, mut done) = (order.len(), 0);
+        let (ends, mut done) = (order.len(), 0);
         for _ in 0..LONGEST_RUN {
             for index in core::mem::replace(&mut done, order.len())..order.len() {
                 let node = order[index] as usize;
                 for step in 0..8 {
                     let donor = self.lattice.follow(node, step);
                     if self.steps[donor] == 7 - step {
-                        (self.mouths[donor], self.areas[donor]) = (self.mouths[node], 1.0);
+                        let mouth = if index < ends { donor as u32 } else { self.mouths[node] };
+                        (self.mouths[donor], self.areas[donor]) = (mouth, 1.0);
                         order.push(donor as u32);
                     }
                 }
             }
         }
-        for node in order[mouths..].iter().rev().map(|&node| node as usize) {
+        for node in order[ends..].iter().rev().map(|&node| node as usize) {
             let receiver = self.receiver(node);
             self.areas[receiver] += self.areas[node];
         }
@@ -199,7 +199,7 @@ impl<'a> Streams<'a> {
         let (receiver, mouth) = (self.receiver(node), self.mouths[node] as usize);
         let end = self.end(mouth);
         let upper = self.station(node, &end);
-        Some(match receiver == mouth {
+        Some(match node == mouth {
             true => Reach::between(upper, end, true),
             false => {
                 let joins = self.main_donor(receiver) != Some(node);
@@ -208,16 +208,18 @@ impl<'a> Streams<'a> {
         })
     }
 
-    /// Where the streams end that drain to `mouth`: on a river's station, or in still water.
+    /// Where the streams end that pass `mouth`: on a river's station, or in still water.
     fn end(&self, mouth: usize) -> Station {
-        let position = self.window.position(mouth, self.lattice.spacing[0]);
-        match self.parent.reaches.get(self.rivers[mouth] as usize) {
+        let (wet, cell) = (self.receiver(mouth), self.lattice.spacing[0]);
+        match self.parent.reaches.get(self.rivers[wet] as usize) {
             Some(&Reach { upper, lower }) => {
-                let [up, down] = [upper, lower].map(|end| distance(position, end.position));
-                if up < 0.6 * down && upper.level <= self.heights[mouth] { upper } else { lower }
+                // Joining at the nearer end keeps a stream from running beside the river, and over it.
+                let from = self.window.position(mouth, cell);
+                let [up, down] = [upper, lower].map(|end| distance(from, end.position));
+                if up < 0.92 * down && upper.level <= self.heights[mouth] { upper } else { lower }
             }
             None => {
-                let level = self.heights[mouth];
+                let (position, level) = (self.window.position(wet, cell), self.heights[wet]);
                 Station { position, heading: [0.0; 2], level, area: f32::MAX, grade: 0.0 }
             }
         }

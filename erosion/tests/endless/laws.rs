@@ -32,9 +32,9 @@ fn assert_parts_equal_whole(rivers: &EndlessRivers, whole: Region, bytes: usize,
 fn shuffled_parts_equal_the_whole_with_any_cache_and_threads() {
     let rivers = small().basin_size(2100.0).build(Seed::new(1), land(4000.0), Some(0.0)).unwrap();
     for metres in [0.0, 1e8] {
-        for (spacing, bytes, threads) in [(8.0, 0, 1), (30.0, 1 << 20, 2), (60.0, 1 << 28, 4)] {
+        for (spacing, bytes, threads) in [(4.0, 0, 1), (30.0, 1 << 20, 2), (60.0, 1 << 28, 4)] {
             let first = (metres / spacing) as i64;
-            let whole = Region::new([first + 40, 10 - first], [60; 2], spacing).unwrap();
+            let whole = Region::new([first + 100, 100 - first], [60; 2], spacing).unwrap();
             assert_parts_equal_whole(&rivers, whole, bytes, threads);
         }
     }
@@ -68,7 +68,7 @@ fn grids_lists_and_samples_agree_and_keep_their_bounds() {
 
 #[test]
 fn landscapes_can_share_a_cache() {
-    let (shared, region) = (roomy(), Region::new([0, 0], [20; 2], 30.0).unwrap());
+    let (shared, region) = (roomy(), Region::new([20, 20], [20; 2], 30.0).unwrap());
     for size in [5000.0, 7000.0] {
         let rivers = small().build(Seed::new(1), land(size), None).unwrap();
         let [a, b] = [&shared, &roomy()].map(|cache| rivers.view(Quantity::Height, cache));
@@ -84,7 +84,7 @@ fn work(base: impl NoiseFn<2> + 'static, point: [f64; 2], footprint: f64) -> usi
         counter.fetch_add(1, Ordering::Relaxed);
         base.sample(point)
     });
-    let rivers = small().basin_size(14_000.0).build(Seed::new(4), counted, Some(0.0)).unwrap();
+    let rivers = small().build(Seed::new(4), counted, Some(0.0)).unwrap();
     assert_eq!(count.load(Ordering::Relaxed), 0, "building computes nothing");
     assert!(at(&rivers.view(Quantity::Height, &Cache::new(0)), point, footprint).is_finite());
     count.load(Ordering::Relaxed)
@@ -92,12 +92,12 @@ fn work(base: impl NoiseFn<2> + 'static, point: [f64; 2], footprint: f64) -> usi
 
 #[test]
 fn work_is_the_same_for_any_base() {
-    let point = [123.0, -4567.0];
+    let point = [1000.0, -3000.0];
     let flat = work(constant(50.0), point, 0.0);
     assert_eq!(work(constant(-50.0), point, 0.0), flat);
     assert_eq!(work(from_fn(|[x, _]: [f64; 2]| (500.0 + x * 0.01) as f32), point, 0.0), flat);
     assert_eq!(work(from_fn(|[x, z]: [f64; 2]| (x / z / (x % 96.0)) as f32), point, 0.0), flat);
-    assert!(work(constant(50.0), point, 250.0) < flat, "coarse levels skip the fine ones");
+    assert!(work(constant(50.0), point, 60.0) < flat, "coarse levels skip the fine ones");
 }
 
 #[test]

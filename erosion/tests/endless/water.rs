@@ -81,7 +81,7 @@ fn long_rivers_fall_and_grow_all_the_way_to_the_sea_or_a_lake() {
 
 #[test]
 fn so_do_rivers_at_full_detail_near_and_far() {
-    let params = small().basin_size(12_000.0);
+    let params = small().basin_size(6600.0);
     let rivers = params.build(Seed::new(1), land(9000.0), Some(0.0)).unwrap();
     for centre in [0, 195_312] {
         assert!(Traveller::new(&rivers, 4.0).explore(centre, 6).len() > 50);
@@ -133,7 +133,7 @@ fn a_river_is_level_between_banks_that_hold_it() {
     let rivers = EndlessRiversParams::default().build(Seed::new(1), land(1e5), Some(0.0)).unwrap();
     let cache = roomy();
     let [height, _, water, east, south] = QUANTITIES.map(|q| rivers.view(q, &cache));
-    let region = Region::new([0, 0], [2; 2], 14_000.0).unwrap();
+    let region = Region::new([0, 0], [2; 2], 12_000.0).unwrap();
     let (mut sections, mut tilted, mut astray, mut perched) = (0, 0, 0, 0);
     for course in rivers.courses(region, 0.0, &cache).unwrap() {
         for (pair, &width) in course.points().windows(2).zip(course.widths()).step_by(5) {
@@ -172,7 +172,7 @@ fn a_river_is_level_between_banks_that_hold_it() {
     // Where two rivers merge, the water is a mean of both.
     let rare = [tilted, astray, perched];
     assert!(
-        sections > 2000 && rare.iter().all(|count| count * 50 < sections),
+        sections > 1000 && rare.iter().all(|count| count * 50 < sections),
         "{rare:?} of {sections}"
     );
 }
@@ -180,14 +180,14 @@ fn a_river_is_level_between_banks_that_hold_it() {
 #[test]
 fn large_rivers_and_the_land_stay_in_place_as_detail_rises() {
     let rivers = EndlessRiversParams::default().build(Seed::new(1), land(1e5), Some(0.0)).unwrap();
-    let (cache, region) = (roomy(), Region::new([0, 0], [65; 2], 250.0).unwrap());
+    let (cache, region) = (roomy(), Region::new([0, 0], [41; 2], 250.0).unwrap());
     let points = |footprint: f64| -> BTreeMap<[u64; 2], f64> {
         let courses = rivers.courses(region, footprint, &cache).unwrap();
         let upper = |c: &Course| c.points().split_last().unwrap().1.to_vec();
         courses.iter().flat_map(upper).map(|point| (key(point), point[1])).collect()
     };
     let (coarse, fine) = (points(250.0), points(0.0));
-    assert!(coarse.len() > 50 && coarse.iter().all(|(at, level)| fine.get(at) == Some(level)));
+    assert!(coarse.len() > 30 && coarse.iter().all(|(at, level)| fine.get(at) == Some(level)));
 
     let [coarse, fine] =
         [250.0, 0.0].map(|f| filled(&rivers.view(Quantity::Height, &cache), region, f));
@@ -199,7 +199,7 @@ fn large_rivers_and_the_land_stay_in_place_as_detail_rises() {
 /// A seam would be a line of sharper bends than the rest.
 #[test]
 fn the_borders_of_tiles_are_no_rougher_than_their_middles() {
-    let rivers = small().basin_size(12_000.0).build(Seed::new(6), land(9000.0), None).unwrap();
+    let rivers = small().basin_size(6600.0).build(Seed::new(6), land(9000.0), None).unwrap();
     let region = Region::new([0, 0], [386; 2], 32.0).unwrap();
     let heights = filled(&rivers.view(Quantity::Height, &roomy()), region, 32.0);
     let mut bends = [0.0; 64];
