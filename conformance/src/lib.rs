@@ -14,6 +14,7 @@ mod lod;
 mod mesa;
 mod mesh;
 mod noise;
+mod rivers;
 mod scatter;
 mod world;
 
@@ -68,6 +69,7 @@ pub fn hashes() -> Result<Vec<String>, Error> {
     lod::run(&mut hashes)?;
     mesa::run(&mut hashes)?;
     erosion::run(&mut hashes)?;
+    rivers::run(&mut hashes)?;
     Ok(hashes.0)
 }
 

@@ -80,6 +80,12 @@ pub(crate) fn run(hashes: &mut Hashes) -> Result<(), Error> {
     record(hashes, format_args!("every-kind"), &world, world.region())?;
 
     for preset in Preset::all() {
+        if preset.name() == "rivers" {
+            // With no `std` there is no cache, so each call starts cold. One has to do.
+            let world = World::new(&preset.draft().set("rivers.basin_size", "50000")?.build()?)?;
+            record(hashes, format_args!("rivers/wide"), &world, Region::chunk([0, 0], 24, 400.0)?)?;
+            continue;
+        }
         // A bounded map is made coarse enough for a microcontroller.
         let draft = if preset.text().contains("\n[map]") {
             preset.draft().set("region.size", "97")?

@@ -3,10 +3,10 @@
 //! One section is cut at a point, from a mean of the channels near it in which the nearest rules.
 //! So bed, banks and water always agree, through bends and junctions too.
 
-use super::reach::{Reach, project};
+use super::reach::{Reach, Station, project};
 use super::sheet::FINEST;
 use super::tile::Tile;
-use super::{Model, ease, lerp};
+use super::{Model, ease, lerp, signed};
 use crate::exact::{clamp, max, min, root};
 
 /// A river is this many metres deep, times the root of its width.
@@ -15,8 +15,17 @@ const DEPTH: f32 = 0.32;
 const FREEBOARD: f32 = 0.6;
 /// The share of the way from the water's edge to untouched ground that is the bank's face.
 const FACE: f32 = 0.14;
+/// What a channel gains in weight for the square of each metre inside its edge.
+const OVERRULING: f32 = 10.0;
+/// The share by which a narrow channel is wider or narrower from place to place.
+const UNEVENNESS: f32 = 0.1;
 /// On a coarse level a channel is widened to this many cells each side, so that samples find it.
 const LEAST_HALF_WIDTH: f32 = 0.6;
+
+/// How far the banks of a river of some width stand above its water.
+pub(super) fn bank_height(width: f32) -> f32 {
+    FREEBOARD * DEPTH * root(width)
+}
 
 /// A reach that holds water, in metres from a sheet's origin. Pairs are for its two ends.
 pub(super) struct Channel {
@@ -43,7 +52,14 @@ impl Channel {
     ) -> Self {
         let (ends, cell) = ([reach.upper, reach.lower], model.cell(level) as f32);
         let least = if level > FINEST { LEAST_HALF_WIDTH * cell } else { 0.0 };
-        let widths = ends.map(|end| model.width(end.area));
+        let uneven = |end: &Station| {
+            let width = model.width(end.area);
+            width
+                + UNEVENNESS
+                    * min(width, model.cell(0) as f32 / 2.0)
+                    * signed(end.luck(model.seed), 2)
+        };
+        let widths = ends.each_ref().map(uneven);
         let half_widths = widths.map(|width| max(width / 2.0, least));
         let still = ends.map(|end| tile.still_water(model, end.position));
         let length = reach.length();
@@ -67,8 +83,8 @@ impl Channel {
 }
 
 pub(super) struct Section {
-    /// The distance from the middle, in half widths.
-    across: f32,
+    /// The metres of water over the bed, or zero beyond its edge.
+    under: f32,
     /// From 0 at the water's edge to 1 on untouched ground.
     pub(super) ashore: f32,
     pub(super) level: f32,
@@ -83,7 +99,7 @@ impl Section {
         channels: impl Iterator<Item = &'a Channel>,
         at: [f32; 2],
     ) -> Option<Self> {
-        let (mut across, mut ashore, mut datum) = (f32::INFINITY, 1.0, None);
+        let (mut under, mut ashore, mut datum) = (0.0, 1.0, None);
         let (mut sums, mut total) = ([0.0; 5], 0.0);
         for channel in channels {
             let from = [at[0] - channel.start[0], at[1] - channel.start[1]];
@@ -94,10 +110,15 @@ impl Section {
             if out >= 1.0 {
                 continue;
             }
-            (across, ashore) = (min(across, distance / half_width), min(ashore, out));
+            let across = min(distance / half_width, 1.0);
+            under = max(under, here(channel.depths) * (1.0 - across * across * across));
+            ashore = min(ashore, out);
             let blur = half_width + 0.1 * channel.skirt;
             let nearness = 1.0 / (0.05 + square / (blur * blur));
-            let weight = (1.0 - out) * (1.0 - out) * nearness * nearness * nearness + 1e-30;
+            // Within its own banks, a large river overrules the brooks that enter it.
+            let inside = half_width * (1.0 - across);
+            let rule = (1.0 - out) * (1.0 - out) + OVERRULING * inside * inside;
+            let weight = rule * nearness * nearness * nearness + 1e-30;
             // Levels are summed from the first, so that a high river keeps its precision.
             let level = here(channel.levels) - *datum.get_or_insert(channel.levels[0]);
             let [x, z] = channel.run.map(|run| run / channel.length);
@@ -107,23 +128,23 @@ impl Section {
         }
         let datum = datum?;
         let [level, depth, inland, x, z] = sums.map(|sum| sum / total);
-        Some(Self { across, ashore, level: datum + level, depth, inland, heading: [x, z] })
+        Some(Self { under, ashore, level: datum + level, depth, inland, heading: [x, z] })
     }
 
     pub(super) fn is_wet(&self) -> bool {
-        self.across < 1.0
+        self.under > 0.0
     }
 
     /// What it makes of ground at a height.
     pub(super) fn cut(&self, ground: f32) -> f32 {
         let shaped = if self.is_wet() {
-            let square = self.across * self.across;
-            self.level - self.depth * (1.0 - square * self.across)
+            self.level - self.under
         } else {
             let bank = self.level + FREEBOARD * self.depth * ease(self.ashore / FACE);
             // Lower ground is let in later, so that the bank holds the water.
-            let start = if ground < bank { 2.0 * FACE } else { 0.0 };
-            lerp(bank, ground, ease((self.ashore - start) / (1.0 - start)))
+            let rising = 1.0 - (1.0 - self.ashore) * (1.0 - self.ashore);
+            let falling = (self.ashore - 2.0 * FACE) / (1.0 - 2.0 * FACE);
+            lerp(bank, ground, ease(if ground < bank { falling } else { rising }))
         };
         lerp(min(shaped, ground), shaped, self.inland)
     }

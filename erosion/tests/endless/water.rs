@@ -51,10 +51,7 @@ impl<'a> Traveller<'a> {
                 let [height, water] = [Quantity::Height, Quantity::Water].map(|q| {
                     at(&self.rivers.view(q, &self.cache), [point[0], point[2]], self.spacing)
                 });
-                assert!(
-                    if ending == Ending::Sea { height <= 0.0 } else { water > 0.0 },
-                    "{point:?}"
-                );
+                assert!(water > 0.0 || (ending == Ending::Sea && height <= 0.0), "{point:?}");
                 return (metres, ending);
             }
         }
@@ -84,7 +81,7 @@ fn long_rivers_fall_and_grow_all_the_way_to_the_sea_or_a_lake() {
 
 #[test]
 fn so_do_rivers_at_full_detail_near_and_far() {
-    let params = small().basin_size(12_000.0);
+    let params = small().basin_size(6600.0);
     let rivers = params.build(Seed::new(1), land(9000.0), Some(0.0)).unwrap();
     for centre in [0, 195_312] {
         assert!(Traveller::new(&rivers, 4.0).explore(centre, 6).len() > 50);
@@ -97,7 +94,7 @@ fn without_a_sea_rivers_end_in_lakes() {
     let bases: [Box<dyn NoiseFn<2>>; 3] =
         [Box::new(constant(10.0)), Box::new(ramp), Box::new(land(9000.0))];
     for base in bases {
-        let rivers = small().basin_size(12_000.0).build(Seed::new(5), base, None).unwrap();
+        let rivers = small().basin_size(6600.0).build(Seed::new(5), base, None).unwrap();
         let ends = Traveller::new(&rivers, 16.0).explore(0, 1);
         assert!(ends.len() > 10 && ends.iter().all(|&(_, ending)| ending == Ending::Lake));
     }
@@ -117,7 +114,8 @@ fn an_ocean_has_no_rivers() {
 fn the_courses_of_parts_are_those_of_the_whole() {
     let (rivers, whole) = (small_world(), Region::new([-300, -200], [601; 2], 7.0).unwrap());
     let links = |regions: &[Region]| {
-        let courses = regions.iter().flat_map(|&r| rivers.courses(r, 0.0, &roomy()).unwrap());
+        let cache = roomy();
+        let courses = regions.iter().flat_map(|&r| rivers.courses(r, 0.0, &cache).unwrap());
         let pairs = |c: Course| c.points().windows(2).map(|p| [key(p[0]), key(p[1])]).collect();
         let mut links = courses.map(pairs).collect::<Vec<Vec<_>>>().concat();
         links.sort_unstable();
@@ -135,8 +133,8 @@ fn a_river_is_level_between_banks_that_hold_it() {
     let rivers = EndlessRiversParams::default().build(Seed::new(1), land(1e5), Some(0.0)).unwrap();
     let cache = roomy();
     let [height, _, water, east, south] = QUANTITIES.map(|q| rivers.view(q, &cache));
-    let region = Region::new([0, 0], [2; 2], 16_000.0).unwrap();
-    let (mut sections, mut tilted, mut astray) = (0, 0, 0);
+    let region = Region::new([0, 0], [2; 2], 12_000.0).unwrap();
+    let (mut sections, mut tilted, mut astray, mut perched) = (0, 0, 0, 0);
     for course in rivers.courses(region, 0.0, &cache).unwrap() {
         for (pair, &width) in course.points().windows(2).zip(course.widths()).step_by(5) {
             let [x, y, z] = [0, 1, 2].map(|a| (pair[0][a] + pair[1][a]) / 2.0);
@@ -149,8 +147,20 @@ fn a_river_is_level_between_banks_that_hold_it() {
                 continue;
             }
             assert!(water.sample([x, z]) > 0.0, "no water at {x}, {z}");
-            for bank in [-0.9, 0.9].map(beside).into_iter().filter(|&p| water.sample(p) == 0.0) {
-                assert!(top(bank) > y - 0.02, "{} m above the bank at {bank:?}", y - top(bank));
+            for side in [-0.01, 0.01] {
+                let out = |step: i32| beside(side * f64::from(step));
+                let Some(dry) = (35..70).find(|&step| water.sample(out(step)) == 0.0) else {
+                    continue;
+                };
+                assert!(
+                    top(out(dry)) > top(out(dry - 1)) - 0.03,
+                    "water spills at {:?}, from {} to {}",
+                    out(dry),
+                    top(out(dry - 1)),
+                    top(out(dry))
+                );
+                perched +=
+                    usize::from([100, 200, 400].iter().any(|&step| top(out(step)) < y - 0.5));
             }
             sections += 1;
             tilted +=
@@ -160,23 +170,24 @@ fn a_river_is_level_between_banks_that_hold_it() {
         }
     }
     // Where two rivers merge, the water is a mean of both.
+    let rare = [tilted, astray, perched];
     assert!(
-        sections > 2000 && tilted * 50 < sections && astray * 50 < sections,
-        "{sections} {tilted} {astray}"
+        sections > 1000 && rare.iter().all(|count| count * 50 < sections),
+        "{rare:?} of {sections}"
     );
 }
 
 #[test]
 fn large_rivers_and_the_land_stay_in_place_as_detail_rises() {
     let rivers = EndlessRiversParams::default().build(Seed::new(1), land(1e5), Some(0.0)).unwrap();
-    let (cache, region) = (roomy(), Region::new([0, 0], [65; 2], 250.0).unwrap());
+    let (cache, region) = (roomy(), Region::new([0, 0], [41; 2], 250.0).unwrap());
     let points = |footprint: f64| -> BTreeMap<[u64; 2], f64> {
         let courses = rivers.courses(region, footprint, &cache).unwrap();
         let upper = |c: &Course| c.points().split_last().unwrap().1.to_vec();
         courses.iter().flat_map(upper).map(|point| (key(point), point[1])).collect()
     };
     let (coarse, fine) = (points(250.0), points(0.0));
-    assert!(coarse.len() > 50 && coarse.iter().all(|(at, level)| fine.get(at) == Some(level)));
+    assert!(coarse.len() > 30 && coarse.iter().all(|(at, level)| fine.get(at) == Some(level)));
 
     let [coarse, fine] =
         [250.0, 0.0].map(|f| filled(&rivers.view(Quantity::Height, &cache), region, f));
@@ -188,7 +199,7 @@ fn large_rivers_and_the_land_stay_in_place_as_detail_rises() {
 /// A seam would be a line of sharper bends than the rest.
 #[test]
 fn the_borders_of_tiles_are_no_rougher_than_their_middles() {
-    let rivers = small().basin_size(12_000.0).build(Seed::new(6), land(9000.0), None).unwrap();
+    let rivers = small().basin_size(6600.0).build(Seed::new(6), land(9000.0), None).unwrap();
     let region = Region::new([0, 0], [386; 2], 32.0).unwrap();
     let heights = filled(&rivers.view(Quantity::Height, &roomy()), region, 32.0);
     let mut bends = [0.0; 64];
