@@ -96,6 +96,7 @@ impl Land {
         });
     }
 
+    /// Its stages are inlined only in release builds. Unoptimised, their tiles would all take stack at once.
     #[inline(always)]
     fn shape<const N: usize>(&self, view: View, batch: Batch<'_, 2>) -> [f32; N] {
         let tile = Tile::<N>::new(batch);

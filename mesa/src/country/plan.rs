@@ -24,7 +24,7 @@ pub(super) struct Plan {
 }
 
 impl Plan {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn outline<const N: usize>(&self, tile: &Tile<'_, N>) -> Outline<N> {
         let mut outline = Outline::new(self.reach);
         let bends = [tile.noise(&self.bends[0]), tile.noise(&self.bends[1])];

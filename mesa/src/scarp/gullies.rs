@@ -19,7 +19,7 @@ pub(super) struct Gullies(pub(super) Lattice);
 impl Gullies {
     /// From about -1 on a rib to 1 in a gully. `fall` is the direction downhill. It is turned down
     /// the gullies' sides, by `strength` from 0 to 1.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn cut<const N: usize>(
         &self,
         tile: &Tile<'_, N>,

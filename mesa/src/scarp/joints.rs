@@ -29,7 +29,7 @@ pub(super) struct Blocks<const N: usize> {
 }
 
 impl Joints {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn blocks<const N: usize>(
         &self,
         tile: &Tile<'_, N>,

@@ -21,7 +21,7 @@ impl Lattice {
     }
 
     /// Each position's nearest lattice point, and its offset from that in cells, from -0.5 to 0.5.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn locate<const N: usize>(
         &self,
         tile: &Tile<'_, N>,

@@ -157,7 +157,7 @@ impl Scarp {
     }
 
     /// The distance at which the apron's beds are looked up.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn gullied<const N: usize>(
         &self,
         tile: &Tile<'_, N>,
@@ -193,7 +193,7 @@ impl Scarp {
     }
 
     /// The height of the beds below the wall.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn apron<const N: usize>(
         &self,
         tile: &Tile<'_, N>,
@@ -219,7 +219,7 @@ impl Scarp {
     }
 
     /// The height of the wall and the beds above it, over its foot.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn crown<const N: usize>(
         &self,
         tile: &Tile<'_, N>,

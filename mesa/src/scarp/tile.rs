@@ -57,7 +57,7 @@ impl<'a, const N: usize> Tile<'a, N> {
         self.batch.footprint()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn noise(&self, noise: &dyn NoiseFn<2>) -> [f32; N] {
         let mut values = [0.0; N];
         match self.batch.iter().next() {
