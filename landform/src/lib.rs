@@ -55,6 +55,7 @@ mod hillside;
 mod lanes;
 mod outcrops;
 mod overlay;
+mod plates;
 mod slices;
 mod trend;
 mod triangles;
@@ -65,6 +66,7 @@ pub use cuesta_noise_core::Error;
 pub use gullies::{Gullies, GulliesParams};
 pub use hillside::Hillside;
 pub use outcrops::{Outcrops, OutcropsParams};
+pub use plates::{Plates, PlatesParams};
 pub use slices::{add_gullies, add_outcrops};
 
 #[cfg(doctest)]
