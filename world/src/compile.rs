@@ -57,7 +57,7 @@ pub(crate) fn compile(
         .build(domain.tree_shape(spec), range)
         .map_err(|error| error.within("lod"))?;
 
-    let mut layers = Layers::new(spec, domain, time, inputs)?;
+    let mut layers = Layers::new(spec, domain, time, inputs, cx.is_none())?;
     let mut pipeline = stages::build(&mut layers, cache, cx)?;
     let named = spec.layers.keys().map(|name| Ok((name.clone(), layers.named_root(name)?)));
     let named = named.collect::<Result<_, Error>>()?;

@@ -17,11 +17,11 @@ use cuesta_noise_core::{Error, Seed};
 // Lengths are in kilometres, and speeds in kilometres for each million years. All are tuned by eye.
 
 /// The noise of the continents, and the distance from the coast that its value stands for.
-const MASSES: (Pattern, f32) = (Pattern(9000.0, 5, 0.53), 3600.0);
+const MASSES: (Pattern, f32) = (Pattern(10_500.0, 5, 0.5), 4300.0);
 /// The noise that twists them into peninsulas and gulfs, and how far.
-const TWISTS: (Pattern, f32) = (Pattern(4200.0, 2, 0.5), 800.0);
+const TWISTS: (Pattern, f32) = (Pattern(4200.0, 3, 0.5), 900.0);
 /// A border has no effect under the first of these speeds, and its full effect from the second.
-const ACTIVE: [f32; 2] = [2.0, 24.0];
+const ACTIVE: [f32; 2] = [0.0, 14.0];
 /// The range of half the width that an ocean has opened to. A negative one is still a rift within its continent.
 const OPENED: [f32; 2] = [-700.0, 1500.0];
 /// The noise along a trench that bows it into arcs with cusps between them, and how far.
@@ -57,7 +57,12 @@ pub(super) fn activity(speed: f32) -> f32 {
 }
 
 impl Continents {
-    pub(super) fn new(nodes: &Nodes, borders: &[Border], land: f32, seed: Seed) -> Result<Self, Error> {
+    pub(super) fn new(
+        nodes: &Nodes,
+        borders: &[Border],
+        land: f32,
+        seed: Seed,
+    ) -> Result<Self, Error> {
         let twisted = TWISTS.0.warp(seed.named("twists"), &nodes.positions, TWISTS.1)?;
         let masses = MASSES.0.at(seed.named("masses"), &twisted)?;
         let oceans = nodes.nearest(&openings(borders, land, seed), FURTHEST, 1.0);
@@ -68,13 +73,16 @@ impl Continents {
             // A third of the nodes is plenty, since the level of the sea is set more exactly later.
             let some = nodes.lattice.inner_nodes().step_by(3);
             let wanted = (some.clone().count() as f32 * land) as usize;
-            bisect([-1.0, 1.0], |at| some.clone().filter(|&node| inland(node, at) > 0.0).count() > wanted)
+            bisect([-1.0, 1.0], |at| {
+                some.clone().filter(|&node| inland(node, at) > 0.0).count() > wanted
+            })
         };
 
         let threshold = threshold_of(&parted);
         let subductions = subductions(nodes, borders, &|node| parted(node, threshold), seed)?;
         let near_subduction = nodes.nearest(&subductions, PULL[1], SOFTNESS);
-        let met = |node: usize, threshold: f32| converge(parted(node, threshold), near_subduction[node]);
+        let met =
+            |node: usize, threshold: f32| converge(parted(node, threshold), near_subduction[node]);
         let threshold = threshold_of(&met);
         let mut inland: Vec<f32> = (0..masses.len()).map(|node| met(node, threshold)).collect();
 
@@ -123,8 +131,8 @@ fn subductions(
     let bows = FESTOONS.0.at(seed.named("festoons"), &places)?;
     let site = |(border, bow): (&Border, f32)| {
         let side = if buoyancy[&border.plates] < 0.0 { -1.0 } else { 1.0 };
-        let over = ramp(beside(border, side), -650.0, -150.0);
-        let under = ramp(beside(border, -side), -50.0, 350.0);
+        let over = ramp(beside(border, 1.6 * side), -600.0, -100.0);
+        let under = ramp(beside(border, -side), 0.0, 450.0);
         let normal = border.normal * side;
         let at = border.at - normal * (FESTOONS.1 * (bow.abs() - 0.3));
         Site { at, normal, radius: 0.0, values: [activity(border.closing), over, under] }
@@ -133,7 +141,10 @@ fn subductions(
 }
 
 /// A node's distance from the coast, once the nearest convergent border has moved that.
-fn converge(inland: f32, Nearest { depth, across, values: [active, over, under] }: Nearest<3>) -> f32 {
+fn converge(
+    inland: f32,
+    Nearest { depth, across, values: [active, over, under] }: Nearest<3>,
+) -> f32 {
     let pull = active * over * ramp(-depth, PULL[1], PULL[0]);
     lerp(inland, across - FOREARC, pull * (1.0 - under)) + WELD * pull * under
 }

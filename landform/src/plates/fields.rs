@@ -57,11 +57,16 @@ const PLAINS: f32 = 0.42;
 /// The height of the highest swells, like that of southern Africa.
 const SWELL_HEIGHT: f32 = 1000.0;
 /// The height of a plain 1,000 km from the coast.
-const PLAIN_HEIGHT: f32 = 170.0;
+const PLAIN_HEIGHT: f32 = 200.0;
 /// The range of the widths of shelves.
-const SHELVES: [f32; 2] = [35.0, 330.0];
+const SHELVES: [f32; 2] = [35.0, 400.0];
 
-pub(super) fn solve(cells: usize, plates: u8, land: f32, seed: Seed) -> Result<Atlas<FIELDS>, Error> {
+pub(super) fn solve(
+    cells: usize,
+    plates: u8,
+    land: f32,
+    seed: Seed,
+) -> Result<Atlas<FIELDS>, Error> {
     let nodes = Nodes::new(cells);
     let mosaic = Mosaic::new(&nodes, plates, seed)?;
     let continents = Continents::new(&nodes, &mosaic.borders, land, seed)?;
@@ -118,7 +123,8 @@ fn add_interiors(
         node[INLAND] = inland[index];
         node[SHELF] = lerp(SHELVES[0], SHELVES[1], width * width);
         node[RUGGED] = lerp(0.5, 1.6, ramp(rugged[index], -0.45, 0.5));
-        node[LOWLAND] = PLAIN_HEIGHT * sqrt(max(inland[index], 0.0) / 1000.0 + 0.05) + SWELL_HEIGHT * swell;
+        node[LOWLAND] = PLAIN_HEIGHT * sqrt(max(inland[index], 0.0) / 1000.0 + 0.05)
+            + SWELL_HEIGHT * swell * lerp(0.55, 1.0, ramp(inland[index], 0.0, 700.0));
         node[TABLELAND] = beds[index] + 0.55 * ramp(swell, 0.0, 0.5) - 0.62;
         node[SHIELD] = ramp(swell + 0.6 * rugged[index] - 0.5 * beds[index], 0.0, 0.5);
         node[FLOOR] = 700.0 * swells[index];

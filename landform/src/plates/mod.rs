@@ -117,7 +117,9 @@ impl Model {
 
     fn bounds(&self, output: Output) -> Interval {
         match output {
-            Output::Height => Interval::new(self.limits[0] * self.vertical, self.limits[1] * self.vertical),
+            Output::Height => {
+                Interval::new(self.limits[0] * self.vertical, self.limits[1] * self.vertical)
+            }
             Output::Relief => Interval::new(0.0, surface::MAX_RELIEF * self.vertical),
             Output::Uplift | Output::Hardness | Output::Beds => Interval::new(0.0, 1.0),
         }
@@ -171,7 +173,8 @@ impl<N: NoiseFn<3>> NoiseFn<3> for Detailed<N> {
     fn fill(&self, batch: Batch<'_, 3>, out: &mut [f32]) {
         self.detail.fill(batch, out);
         self.plates.0.fill(batch, out, |rows, out| {
-            let [heights, reliefs] = [Output::Height, Output::Relief].map(|row| &rows[row as usize]);
+            let [heights, reliefs] =
+                [Output::Height, Output::Relief].map(|row| &rows[row as usize]);
             for ((value, height), relief) in out.iter_mut().zip(heights).zip(reliefs) {
                 *value = height + relief * *value;
             }

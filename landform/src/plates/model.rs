@@ -43,11 +43,13 @@ struct Run {
 }
 
 impl Run {
-    const EMPTY: Self = Self { fields: [[0.0; RUN]; FIELDS], noise: [[0.0; RUN]; OCTAVES], footprint: 0.0 };
+    const EMPTY: Self =
+        Self { fields: [[0.0; RUN]; FIELDS], noise: [[0.0; RUN]; OCTAVES], footprint: 0.0 };
 
     #[inline(always)]
     fn inputs(&self, point: usize) -> Inputs {
-        let mut inputs = Inputs { fields: [0.0; FIELDS], noise: [0.0; OCTAVES], footprint: self.footprint };
+        let mut inputs =
+            Inputs { fields: [0.0; FIELDS], noise: [0.0; OCTAVES], footprint: self.footprint };
         for field in 0..FIELDS {
             inputs.fields[field] = self.fields[field][point];
         }
@@ -71,8 +73,14 @@ pub(super) enum Output {
 }
 
 impl Model {
-    pub(super) fn new(atlas: Atlas<FIELDS>, radius: f64, land: f32, seed: Seed) -> Result<Self, Error> {
-        let octave = |(index, wavelength)| Simplex::new(seed.named("surface").indexed(index), wavelength);
+    pub(super) fn new(
+        atlas: Atlas<FIELDS>,
+        radius: f64,
+        land: f32,
+        seed: Seed,
+    ) -> Result<Self, Error> {
+        let octave =
+            |(index, wavelength)| Simplex::new(seed.named("surface").indexed(index), wavelength);
         let to_earth = f64::from(EARTH_RADIUS) / radius;
         // Heights shrink more slowly than the planet, so that a small one still has hills to see.
         let root = libm::sqrt(min(1e-3 / to_earth, 1.0));
@@ -99,7 +107,11 @@ impl Model {
         let mut runs = Vec::new();
         for first in (0..SURVEY).step_by(RUN) {
             let mut run = Run::EMPTY;
-            self.gather(&core::array::from_fn::<_, RUN, _>(|index| spiral(first + index)), 0.0, &mut run);
+            self.gather(
+                &core::array::from_fn::<_, RUN, _>(|index| spiral(first + index)),
+                0.0,
+                &mut run,
+            );
             runs.push(run);
         }
         let (mut heights, mut rows) = (Vec::with_capacity(SURVEY), [[0.0; RUN]; 5]);
@@ -123,7 +135,12 @@ impl Model {
 
     /// Calls `take` with the ground at each run of the points, and with that run's part of `out`.
     #[track_caller]
-    pub(super) fn fill(&self, batch: Batch<'_, 3>, out: &mut [f32], take: impl Fn(&Rows, &mut [f32])) {
+    pub(super) fn fill(
+        &self,
+        batch: Batch<'_, 3>,
+        out: &mut [f32],
+        take: impl Fn(&Rows, &mut [f32]),
+    ) {
         assert_eq!(out.len(), batch.len(), "the output needs one value for each position");
         let (mut run, mut rows, mut places) = (Run::EMPTY, [[0.0; RUN]; 5], [[0.0; 3]; RUN]);
         let mut points = batch.iter();
@@ -143,13 +160,18 @@ impl Model {
     #[inline(never)]
     fn gather(&self, places: &[[f64; 3]], footprint: f64, run: &mut Run) {
         run.footprint = footprint as f32;
-        for ((octave, wavelength), row) in self.octaves.iter().zip(WAVELENGTHS).zip(&mut run.noise) {
+        for ((octave, wavelength), row) in self.octaves.iter().zip(WAVELENGTHS).zip(&mut run.noise)
+        {
             let (visible, row) = (visibility(wavelength, footprint), &mut row[..places.len()]);
             if visible == 0.0 {
                 row.fill(0.0);
                 continue;
             }
-            octave.fill(Batch::points(places), row);
+            match places {
+                // A list has a cost of its own, which is many times that of one point.
+                &[place] => row[0] = octave.sample(place),
+                _ => octave.fill(Batch::points(places), row),
+            }
             if visible < 1.0 {
                 row.iter_mut().for_each(|value| *value *= visible);
             }
@@ -171,7 +193,8 @@ impl Model {
         let Self { shift, flood, vertical, limits: [lowest, highest], .. } = *self;
         vectorise!({
             for point in 0..min(len, RUN) {
-                let Ground { height, relief, uplift, hardness, beds } = run.inputs(point).ground(shift);
+                let Ground { height, relief, uplift, hardness, beds } =
+                    run.inputs(point).ground(shift);
                 let height = clamp(height - flood, lowest, highest);
                 // Relief shrinks towards the shore, or detail would riddle every coastal plain with ponds.
                 let relief = min(relief, 14.0 + 1.25 * height.abs());
@@ -191,6 +214,7 @@ fn spiral(index: usize) -> [f64; 3] {
     const GOLDEN: u32 = 0x9E37_79B9;
     let y = 1.0 - (2 * index + 1) as f32 / SURVEY as f32;
     let turns = (index as u32).wrapping_mul(GOLDEN) as f32 / 4_294_967_296.0;
-    let ((sin, cos), out) = (libm::sincosf(turns * core::f32::consts::TAU), libm::sqrtf(1.0 - y * y));
+    let ((sin, cos), out) =
+        (libm::sincosf(turns * core::f32::consts::TAU), libm::sqrtf(1.0 - y * y));
     [out * sin, y, out * cos].map(|part| f64::from(part * EARTH_RADIUS))
 }

@@ -22,7 +22,7 @@ const SINKING: f32 = 350.0;
 /// abyssal plains do.
 const OLDEST: f32 = 78.0;
 /// The range of the speed at which crust leaves a ridge, in kilometres for each million years. Like Earth's.
-const SPREADING: [f32; 2] = [16.0, 40.0];
+const SPREADING: [f32; 2] = [22.0, 50.0];
 /// A ridge that hardly spreads counts as this many kilometres away, so that it dies out gently. Tuned by eye.
 const DYING: f32 = 700.0;
 /// The number of hotspots, and the range of the kilometres that their chains run. Tuned by eye.
@@ -62,7 +62,12 @@ pub(super) fn hotspots(nodes: &Nodes, mosaic: &Mosaic, seed: Seed) -> Vec<Neares
         // The plate carries each volcano away from the hotspot, and it sinks as it goes.
         for step in 0..steps {
             let age = step as f32 / steps as f32;
-            sites.push(Site { at, normal: Vec3::ZERO, radius: 0.0, values: [1.0 - 0.6 * age * age] });
+            sites.push(Site {
+                at,
+                normal: Vec3::ZERO,
+                radius: 0.0,
+                values: [1.0 - 0.6 * age * age],
+            });
             let next = unit(mosaic.velocity(nodes, at));
             if next.dot(heading) < 0.5 {
                 // It has met another plate, which goes another way.

@@ -37,7 +37,12 @@ impl Pattern {
     }
 
     /// The points, each moved by three such noises times `kilometres`.
-    pub(super) fn warp(self, seed: Seed, points: &[Vec3], kilometres: f32) -> Result<Vec<Vec3>, Error> {
+    pub(super) fn warp(
+        self,
+        seed: Seed,
+        points: &[Vec3],
+        kilometres: f32,
+    ) -> Result<Vec<Vec3>, Error> {
         let mut moved = points.to_vec();
         for axis in 0..3 {
             for (point, by) in moved.iter_mut().zip(self.at(seed.indexed(axis as u64), points)?) {

@@ -67,7 +67,8 @@ impl Nodes {
                     block.extend(first + left..first + min(left + BLOCK, side));
                 }
                 // No node's depth in a disc differs from the middle's by more than its distance from the middle.
-                let middle = (self.positions[block[0]] + self.positions[block[block.len() - 1]]) * 0.5;
+                let middle =
+                    (self.positions[block[0]] + self.positions[block[block.len() - 1]]) * 0.5;
                 let distances = block.iter().map(|&node| self.positions[node].distance(middle));
                 let spread = distances.fold(0.0, max);
                 let deepest = measure(sites, middle, &mut depths);
@@ -76,11 +77,14 @@ impl Nodes {
                 }
                 let least = deepest - 2.0 * spread - softness;
                 near.clear();
-                near.extend(sites.iter().zip(&depths).filter(|pair| *pair.1 > least).map(|pair| *pair.0));
+                near.extend(
+                    sites.iter().zip(&depths).filter(|pair| *pair.1 > least).map(|pair| *pair.0),
+                );
                 for &node in &block {
                     let depth = measure(&near, self.positions[node], &mut depths);
                     if depth > -reach {
-                        found[node] = average(&near, &depths, self.positions[node], depth, softness);
+                        found[node] =
+                            average(&near, &depths, self.positions[node], depth, softness);
                     }
                 }
             }
@@ -132,9 +136,11 @@ mod tests {
             radius: (index % 7) as f32 * 150.0 - 300.0,
             values: [1.0],
         };
-        let sites: Vec<_> = Nodes::new(9).positions.iter().step_by(23).enumerate().map(site).collect();
+        let sites: Vec<_> =
+            Nodes::new(9).positions.iter().step_by(23).enumerate().map(site).collect();
         for (found, at) in nodes.nearest(&sites, 1500.0, 200.0).iter().zip(&nodes.positions) {
-            let depth = sites.iter().map(|site| site.radius - site.at.distance(*at)).fold(-1500.0, max);
+            let depth =
+                sites.iter().map(|site| site.radius - site.at.distance(*at)).fold(-1500.0, max);
             assert_eq!((found.depth, found.values), (depth, [f32::from(depth > -1500.0)]));
         }
     }

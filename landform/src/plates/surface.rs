@@ -13,7 +13,8 @@ use cuesta_noise_core::math::{clamp, lerp, max, min, saturate, smoothstep};
 
 pub(super) const OCTAVES: usize = 9;
 /// The wavelength of each octave. The first seven are one fractal, and the last two break it up.
-pub(super) const WAVELENGTHS: [f64; OCTAVES] = [620.0, 270.0, 120.0, 54.0, 24.0, 11.0, 5.0, 400.0, 150.0];
+pub(super) const WAVELENGTHS: [f64; OCTAVES] =
+    [620.0, 270.0, 120.0, 54.0, 24.0, 11.0, 5.0, 400.0, 150.0];
 
 /// No height is outside these, and no relief is over the third.
 pub(super) const LOWEST: f32 = -11_000.0;
@@ -23,7 +24,7 @@ pub(super) const MAX_RELIEF: f32 = 3200.0;
 /// The depth of the edge of a shelf. Earth's is about this.
 const SHELF_DEPTH: f32 = 140.0;
 /// The width of the continental slope and rise together.
-const SLOPE_WIDTH: f32 = 300.0;
+const SLOPE_WIDTH: f32 = 440.0;
 /// How far a trench lies under the floor around it, and half its width (the Marianas).
 const TRENCH: (f32, f32) = (3900.0, 95.0);
 /// How far an island arc lies behind its trench, and half the width of its base (the Aleutians).
@@ -69,7 +70,13 @@ impl Inputs {
     #[inline(always)]
     pub(super) fn ground(&self, shift: f32) -> Ground {
         let (fields, n) = (&self.fields, &self.noise);
-        let fray = 105.0 * n[0] + 62.0 * n[1] + 34.0 * n[2] + 17.0 * n[3] + 8.5 * n[4] + 4.0 * n[5] + 1.8 * n[6];
+        let fray = 105.0 * n[0]
+            + 62.0 * n[1]
+            + 34.0 * n[2]
+            + 17.0 * n[3]
+            + 8.5 * n[4]
+            + 4.0 * n[5]
+            + 1.8 * n[6];
         let inland = fields[field::INLAND] + shift + fields[field::RUGGED] * fray;
         let (sea, deep) = self.sea(max(-inland, 0.0));
 
@@ -84,7 +91,8 @@ impl Inputs {
         let (shoulders, valley) = self.rift();
         let rolling = 1.0 + 0.3 * n[7] + 0.16 * n[8] - 0.1 * n[2];
         let upland = fields[field::LOWLAND] * rolling + RIFT.0 * shoulders * outside_belts;
-        let land = (upland * rise + tableland * tabled + mountains.height * coastal) * (1.0 - 0.7 * valley);
+        let land = (upland * rise + tableland * tabled + mountains.height * coastal)
+            * (1.0 - 0.7 * valley);
 
         let (summits, volcanic) = self.volcanoes();
         let bare = sea + land;
@@ -94,13 +102,21 @@ impl Inputs {
         let ranges = mountains.ruggedness * coastal * (1.0 - valley);
         let crests = fields[field::CRESTS];
         let volcanic = volcanic * ramp(volcano, 0.0, 600.0);
-        let hilly = ramp(fields[field::RUGGED] + 0.9 * fields[field::SHIELD] + 0.9 * n[8] - 0.6 * n[1], 0.8, 2.4);
-        let hills = lerp(45.0, 400.0, hilly) * (1.0 - 0.7 * beds * tabled) + 450.0 * shoulders * (1.0 - valley);
-        let relief = lerp(hills, 260.0, deep) + ranges * min(0.8 * crests, 2600.0) + 1100.0 * volcanic;
-        let uplift = ranges * lerp(0.15, 1.0, fields[field::YOUTH]) * min(crests / 3500.0 + 0.2, 1.0)
-            + 0.3 * shoulders * (1.0 - valley) * rise
-            + 0.55 * volcanic;
-        let basement = max(fields[field::SHIELD] * (1.0 - beds), mountains.presence * (0.6 + 0.4 * ranges));
+        let hilly = ramp(
+            fields[field::RUGGED] + 0.9 * fields[field::SHIELD] + 0.9 * n[8] - 0.6 * n[1],
+            0.8,
+            2.4,
+        );
+        let hills = lerp(45.0, 400.0, hilly) * (1.0 - 0.7 * beds * tabled)
+            + 450.0 * shoulders * (1.0 - valley);
+        let relief =
+            lerp(hills, 260.0, deep) + ranges * min(0.8 * crests, 2600.0) + 1100.0 * volcanic;
+        let uplift =
+            ranges * lerp(0.15, 1.0, fields[field::YOUTH]) * min(crests / 3500.0 + 0.2, 1.0)
+                + 0.3 * shoulders * (1.0 - valley) * rise
+                + 0.55 * volcanic;
+        let basement =
+            max(fields[field::SHIELD] * (1.0 - beds), mountains.presence * (0.6 + 0.4 * ranges));
         let hardness = lerp(0.1, 0.85, max(basement * (1.0 - valley), 0.75 * max(volcanic, deep)));
         Ground {
             height,
@@ -118,7 +134,7 @@ impl Inputs {
         let width = fields[field::SHELF] * (1.0 + 0.6 * n[7] + 0.25 * n[8]);
         let shelf = -SHELF_DEPTH * offshore / (offshore + 0.35 * width + 1.0);
         // The slope is steepest near its top, and is steeper where a trench cuts it short.
-        let down = (offshore - width) / (SLOPE_WIDTH * (1.0 - 0.65 * fields[field::SUBDUCTION]));
+        let down = (offshore - width) / (SLOPE_WIDTH * (1.0 - 0.75 * fields[field::SUBDUCTION]));
         let left = 1.0 - saturate(down);
         let deep = smoothstep(1.0 - left * left);
 
@@ -127,10 +143,13 @@ impl Inputs {
         // Young floor is rough, and sediment has buried the old.
         let youth = ramp(fields[field::FLOOR], -5400.0, -2800.0);
         let hills = (60.0 + 170.0 * youth) * (n[8] - n[1] + 0.9 * n[2] - 0.7 * n[3] + 0.4 * n[4]);
-        let seamount = max(n[2] + 0.5 * n[3] - 0.45 * n[0] - 0.3 * n[8] - 0.85, 0.0);
+        let seamount =
+            max(0.8 * n[2] + 0.4 * n[3] - 0.3 * n[0] + 0.35 * fields[field::RUGGED] - 1.1, 0.0);
         let axis = fields[field::FROM_RIFT] + 45.0 * n[1] + 22.0 * n[8];
         let crest = 1.0 - saturate(axis.abs() / 220.0);
-        let floor = fields[field::FLOOR] + hills + 3200.0 * seamount
+        let floor = fields[field::FLOOR]
+            + hills
+            + 3200.0 * seamount
             + fields[field::RIFTING] * (520.0 * crest * crest - 600.0 * bump(axis / 24.0))
             - fields[field::SUBDUCTION] * TRENCH.0 * trench * trench;
         (lerp(shelf, min(floor, -400.0), deep), deep)
@@ -151,15 +170,18 @@ impl Inputs {
         let plateau = ramp(depth, 170.0, 330.0);
 
         // Ranges follow the belt's edge. The wave is a triangle, from 0 in a valley to 1 on a crest.
-        let phase = depth / RANGE_SPACING + 0.55 * n[0] + 0.18 * n[2] - 0.1;
+        let phase = depth / RANGE_SPACING + 0.7 * n[0] + 0.3 * n[1] + 0.12 * n[2] - 0.1;
         let range = smoothstep(2.0 * (phase - ((phase + ROUNDER_F32) - ROUNDER_F32)).abs());
         let massif = saturate(0.55 + 0.5 * n[8] + 0.35 * n[2] + 0.3 * n[3] + 0.12 * n[4]);
         let peaks = (0.25 + 0.75 * range) * (0.3 + 0.7 * massif);
-        let body = lerp(0.36 + 0.72 * peaks, 0.66 + 0.24 * peaks * peaks, plateau) * (1.0 + 0.16 * n[0]);
+        let body =
+            lerp(0.36 + 0.72 * peaks, 0.7 + 0.2 * massif * massif * (0.5 + 0.5 * range), plateau)
+                * (1.0 + 0.16 * n[0]);
         Mountains {
             height: fields[field::CRESTS] * (0.12 * foreland * foreland + presence * body),
             presence,
-            ruggedness: presence * lerp(0.5 + 0.6 * peaks, 0.08 + 0.6 * peaks * peaks, plateau),
+            ruggedness: presence
+                * lerp(0.5 + 0.6 * peaks, 0.06 + 0.5 * massif * massif * range, plateau),
         }
     }
 
@@ -167,7 +189,9 @@ impl Inputs {
     #[inline(always)]
     fn tableland(&self) -> (f32, f32) {
         let n = &self.noise;
-        let fray = 0.13 * n[7] - 0.1 * n[1] + 0.075 * n[2] + 0.05 * n[3] - 0.03 * n[4] + 0.018 * n[5] - 0.009 * n[6];
+        let fray = 0.13 * n[7] - 0.1 * n[1] + 0.075 * n[2] + 0.05 * n[3] - 0.03 * n[4]
+            + 0.018 * n[5]
+            - 0.009 * n[6];
         let level = self.fields[field::TABLELAND] + fray;
         // An escarpment is a few kilometres wide. It widens with the footprint, or it would alias.
         let sharpness = 1.0 / (0.014 + 0.002 * min(self.footprint, 100.0));
@@ -194,7 +218,8 @@ impl Inputs {
         let cones = 0.75 * n[2] + 0.5 * n[3] + 0.2 * n[4] + 0.08 * n[5];
         let arc = fields[field::SUBDUCTION] * bump((self.behind_trench() - ARC.0) / ARC.1);
         let chain = saturate(fields[field::HOTSPOT] * (0.95 + 0.5 * cones));
-        let summits = 150.0 + 1500.0 * cones + 1300.0 * n[0] + 900.0 * chain;
+        let summits =
+            1500.0 * cones + 1100.0 * n[0] + 1500.0 * fields[field::SHIELD] + 900.0 * chain - 650.0;
         (summits, max(arc, chain))
     }
 }

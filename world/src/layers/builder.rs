@@ -165,6 +165,10 @@ impl<'a> Layers<'a> {
             }
             Kind::Lakes => space.noise_of(&self.landscapes.height_of_lakes()?),
             Kind::Mesas => space.noise_of(&self.landscapes.height_of_mesas()?),
+            Kind::Plates(ref layer) => {
+                let detail = inputs.first().map(|detail| space.field(detail.clone()));
+                space.noise_of(&self.plates.field(layer.output, detail)?)
+            }
             Kind::Output { name, distance } => space.noise_of(&self.output(space, name, distance)?),
             Kind::Latitude => space.latitude(),
             Kind::X => space.coordinate(0),

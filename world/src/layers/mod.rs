@@ -8,6 +8,7 @@ mod inputs;
 mod landforms;
 mod landscapes;
 mod noises;
+mod plates;
 mod readers;
 mod space;
 
@@ -20,6 +21,7 @@ use crate::{Error, Seed};
 use alloc::collections::BTreeMap;
 use heightmaps::UsedMaps;
 use landscapes::Landscapes;
+use plates::Tectonics;
 
 /// What the stages so far have left, for later layers to read.
 pub(crate) type Outputs = BTreeMap<Output, Field>;
@@ -46,6 +48,7 @@ pub(crate) struct Layers<'a> {
     pub(crate) builds_heights: bool,
     /// What the layers and stages so far have found worth computing once for a survey.
     pub(crate) passes: Passes,
+    plates: Tectonics,
     reuse: Reuse<'a>,
     built: BTreeMap<(&'a str, Seed), Field>,
 }
@@ -56,6 +59,7 @@ impl<'a> Layers<'a> {
         domain: Domain,
         time: f64,
         inputs: &'a Inputs,
+        is_dry_run: bool,
     ) -> Result<Self, Error> {
         let (reuse, mut passes) = (Reuse::of(spec), Passes::default());
         Ok(Self {
@@ -71,6 +75,7 @@ impl<'a> Layers<'a> {
             widest_stencil: 0.0,
             builds_heights: false,
             passes,
+            plates: Tectonics::new(spec, domain, is_dry_run)?,
             reuse,
             built: BTreeMap::new(),
         })

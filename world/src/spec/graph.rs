@@ -121,6 +121,7 @@ impl<'a> Walk<'a> {
             Kind::Noise(noise) => octaves(noise.fractal),
             Kind::Fractal { params, .. } => octaves(*params) * inner.nodes,
             Kind::Lakes | Kind::Mesas => LANDSCAPE_NODES,
+            Kind::Plates(_) => inner.nodes + LANDSCAPE_NODES,
             // It reads its ground at each sample, and at up to about as many nodes of a lattice.
             Kind::Landform(_) => 2 * inner.nodes + LANDSCAPE_NODES,
             _ => inner.nodes,

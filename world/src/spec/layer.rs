@@ -4,6 +4,7 @@ use super::input::InputSpec;
 use super::landform::LandformSpec;
 use super::leaf::Leaf;
 use super::output::Output;
+use super::plates::PlatesLayer;
 use super::section::{Section, list, pair, plain, point, within};
 use super::value::Value;
 use crate::Error;
@@ -16,7 +17,7 @@ use serde::Serialize;
 
 #[rustfmt::skip]
 const KINDS: &[&str] = &[
-    "perlin", "simplex", "value", "worley", "smooth_voronoi", "sine", "constant", "input", "output", "lakes", "mesas", "latitude", "distance", "x", "z",
+    "perlin", "simplex", "value", "worley", "smooth_voronoi", "sine", "constant", "input", "output", "lakes", "mesas", "plates", "latitude", "distance", "x", "z",
     "add", "multiply", "min", "max", "mix", "select",
     "abs", "clamp", "power", "terrace", "curve", "response", "gullies", "outcrops", "fractal", "warp", "transform",
 ];
@@ -106,6 +107,7 @@ pub(crate) enum Kind {
     },
     Lakes,
     Mesas,
+    Plates(PlatesLayer),
     Output {
         name: Output,
         /// For a slope or a curvature, in metres.
@@ -290,6 +292,7 @@ impl Kind {
             },
             "lakes" => Self::Lakes,
             "mesas" => Self::Mesas,
+            "plates" => Self::Plates(PlatesLayer::read(keys)?),
             "output" => Self::read_output(keys, name)?,
             "latitude" => Self::Latitude,
             "x" => Self::X,
@@ -369,6 +372,9 @@ impl Kind {
             | Self::Curve { source, .. }
             | Self::Fractal { source, .. }
             | Self::Transform { source, .. } => vec![("source".into(), source)],
+            Self::Plates(plates) => {
+                plates.detail.iter().map(|own| ("detail".into(), own)).collect()
+            }
             Self::Landform(landform) => landform.inputs(),
             Self::Warp { source, by } => {
                 let fields = match by {

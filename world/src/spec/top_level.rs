@@ -13,6 +13,7 @@ use super::region::RegionSpec;
 use super::section::{Section, named, plain, within};
 use super::value::Node;
 use crate::erosion::EndlessRiversParams;
+use crate::landform::PlatesParams;
 use crate::mesa::CountryParams;
 use crate::{Error, Seed};
 use alloc::collections::{BTreeMap, BTreeSet};
@@ -36,6 +37,8 @@ pub(crate) struct Spec {
     pub(crate) terrain: Terrain,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) planet: Option<PlanetSpec>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) plates: Option<PlatesParams>,
     pub(crate) lod: LodSpec,
     pub(crate) region: RegionSpec,
     pub(crate) layers: BTreeMap<String, Layer>,
@@ -84,6 +87,7 @@ impl Spec {
                     Terrain::read,
                 )?,
                 planet: top.optional("planet", PlanetSpec::read)?,
+                plates: top.optional("plates", |table| Section::read(table, Section::group))?,
                 lod: top.optional("lod", LodSpec::read)?.unwrap_or_default(),
                 region: top.optional("region", RegionSpec::read)?.unwrap_or_default(),
                 layers: top.optional("layers", layers)?.unwrap_or_default(),
