@@ -49,7 +49,7 @@
 //!
 //! Global work needs a bounded map, whose water leaves by its [`Outlets`]. Local agents also run on
 //! chunks of an endless world, through [`generate`](cuesta_heightfield::generate). For rivers and
-//! valleys on such a world, use [`EndlessRivers`].
+//! valleys on such a world, use [`EndlessRivers`], and on a planet [`PlanetRivers`].
 //!
 //! # Features
 //!
@@ -104,8 +104,8 @@ pub use droplets::{Droplets, DropletsParams};
 #[doc(hidden)]
 pub use endless::Shelf;
 pub use endless::{
-    Cache, CacheLock, CacheStore, EndlessRivers, EndlessRiversParams, Quantity, RiverMaps,
-    RiverView,
+    Cache, CacheLock, CacheStore, EndlessRivers, EndlessRiversParams, PlanetArea, PlanetRivers,
+    Quantity, RiverMaps, RiverView,
 };
 pub use eroder::{Eroder, EroderParams};
 pub use fill::fill_depressions;

@@ -23,6 +23,7 @@ pub(super) fn of(model: &Model, key: Key) -> Vec<Key> {
         Stage::Base | Stage::Shelved => Vec::new(),
         Stage::Forest => tiles(Stage::Base, level, core.padded(forest::halo(model))).collect(),
         Stage::Relief => inherited(Relief::window(index).padded(relief::HALO)).collect(),
+        Stage::Tile if level == model.coarsest && model.territory.is_some() => Vec::new(),
         Stage::Tile if level == model.coarsest => {
             tiles(Stage::Forest, level, core.padded(trunks::halo(model))).collect()
         }

@@ -37,9 +37,6 @@ const BASE_LEVEL_DEPTH: f32 = 0.002;
 const SILL: f32 = 0.88;
 /// The relative distance beyond which a lake shapes nothing. Tuned by eye.
 const OUTER_LIMIT: f32 = 1.45;
-/// A closed lake's area, as a share of the area that drains to it with a metre of rain a year. Tuned by
-/// eye.
-const AREA_BY_INFLOW: f32 = 0.012;
 /// Within this relative distance the ground is dug below the water, where the land is kept. Tuned by eye.
 const DUG: f32 = 0.6;
 /// The depth that it is dug to, over the root of the radius, in metres. Tuned by eye.
@@ -77,10 +74,9 @@ impl Lake {
         Self { centre, radius, level, brim, lobes }
     }
 
-    /// The size of a lake that evaporates all the water that reaches it: the rain of `cells` cells with a
-    /// metre a year each.
+    /// The size of a lake that needs a radius whose square is `cells`, to evaporate all that reaches it.
     pub(super) fn balanced_size(cells: f32) -> f32 {
-        min(sqrt(cells * AREA_BY_INFLOW) / RADIUS as f32, 1.0)
+        min(sqrt(cells) / RADIUS as f32, 1.0)
     }
 
     /// The metres from its centre within which it shapes the ground.

@@ -2,11 +2,11 @@
 
 use super::Model;
 use super::window::Window;
-use alloc::boxed::Box;
+use alloc::sync::Arc;
 use alloc::vec;
 use alloc::vec::Vec;
 use core::fmt;
-use cuesta_noise_core::math::{clamp, saturate};
+use cuesta_noise_core::math::{clamp, saturate, sqrt};
 use cuesta_noise_core::{Batch, NoiseFn};
 
 /// The least and the most rain, in metres a year. With none at all, a stream would have no width to
@@ -15,39 +15,54 @@ const RAINFALL: [f32; 2] = [1e-9, 1e6];
 /// Where the beds are sampled for a node's mean, as shares of the rise across its cell.
 const FILTER: [f32; 4] = [-0.57, -0.19, 0.19, 0.57];
 
-pub(super) type Map = Box<dyn NoiseFn<2>>;
+/// Where this many metres a year run off, streams cut as they do under a metre of rain. Published: it is about the
+/// mean over Earth's land.
+const USUAL_RUNOFF: f32 = 0.3;
+/// The square of a closed lake's radius, over the area that would feed it with a metre a year of rain, and of
+/// runoff. Tuned by eye.
+const LAKE_AREA_BY_INFLOW: [f32; 2] = [0.012, 0.25];
+
+pub(super) type Map<const D: usize = 2> = Arc<dyn NoiseFn<D>>;
 
 /// The rain and the rock of [`EndlessRivers`](super::EndlessRivers), for
-/// [`EndlessRiversParams::build_with`](super::EndlessRiversParams::build_with). By default a metre
-/// of rain falls everywhere, on rock that is all soft.
+/// [`EndlessRiversParams::build_with`](super::EndlessRiversParams::build_with). Those of a planet have three
+/// dimensions. By default a metre of rain falls everywhere, on rock that is all soft.
 ///
 /// Values outside a map's range count as its nearest end, and NaN as zero.
 #[derive(Default)]
 #[must_use]
-pub struct RiverMaps {
-    rainfall: Option<Map>,
-    hardness: Option<Map>,
-    beds: Option<Beds>,
-    pub(super) protect: Option<Map>,
+pub struct RiverMaps<const D: usize = 2> {
+    pub(super) rainfall: Option<Map<D>>,
+    /// Whether `rainfall` is only the part that runs off.
+    is_runoff: bool,
+    hardness: Option<Map<D>>,
+    beds: Option<Beds<D>>,
+    pub(super) protect: Option<Map<D>>,
 }
 
-struct Beds {
-    hardness: Box<dyn NoiseFn<1>>,
-    base: Map,
-    strength: Map,
+struct Beds<const D: usize> {
+    hardness: Map<1>,
+    base: Map<D>,
+    strength: Map<D>,
 }
 
-impl RiverMaps {
+impl<const D: usize> RiverMaps<D> {
     /// Metres of rain a year, from 0 to 1e6. Discharge follows it, so dry country has valleys but
     /// few rivers.
-    pub fn rainfall(self, rainfall: impl NoiseFn<2> + 'static) -> Self {
-        Self { rainfall: Some(Box::new(rainfall)), ..self }
+    pub fn rainfall(self, rainfall: impl NoiseFn<D> + 'static) -> Self {
+        Self { rainfall: Some(Arc::new(rainfall)), is_runoff: false, ..self }
+    }
+
+    /// In place of [`rainfall`](Self::rainfall): the metres a year that are left after evaporation, as a climate
+    /// gives them. Discharge follows it too. But a desert, where almost nothing is left, is still carved by its floods.
+    pub fn runoff(self, runoff: impl NoiseFn<D> + 'static) -> Self {
+        Self { is_runoff: true, ..self.rainfall(runoff) }
     }
 
     /// The rock's hardness, from 0 to 1. Hard rock has few gullies, and stands in cliffs. Rivers
     /// from further up still cross it, in gorges.
-    pub fn hardness(self, hardness: impl NoiseFn<2> + 'static) -> Self {
-        Self { hardness: Some(Box::new(hardness)), ..self }
+    pub fn hardness(self, hardness: impl NoiseFn<D> + 'static) -> Self {
+        Self { hardness: Some(Arc::new(hardness)), ..self }
     }
 
     /// Beds of rock, whose `hardness` from 0 to 1 depends on the height above `base`. `strength`,
@@ -55,21 +70,52 @@ impl RiverMaps {
     pub fn beds(
         self,
         hardness: impl NoiseFn<1> + 'static,
-        base: impl NoiseFn<2> + 'static,
-        strength: impl NoiseFn<2> + 'static,
+        base: impl NoiseFn<D> + 'static,
+        strength: impl NoiseFn<D> + 'static,
     ) -> Self {
-        let (hardness, base, strength) = (Box::new(hardness), Box::new(base), Box::new(strength));
+        let (hardness, base, strength) = (Arc::new(hardness), Arc::new(base), Arc::new(strength));
         Self { beds: Some(Beds { hardness, base, strength }), ..self }
     }
 
     /// How far the base is kept, from 0 to 1. At 1 the ground is exactly the base. Streams keep away
     /// from such ground, and a river that has to cross it passes underneath.
-    pub fn protect(self, protect: impl NoiseFn<2> + 'static) -> Self {
-        Self { protect: Some(Box::new(protect)), ..self }
+    pub fn protect(self, protect: impl NoiseFn<D> + 'static) -> Self {
+        Self { protect: Some(Arc::new(protect)), ..self }
+    }
+
+    /// The same maps on a plane.
+    pub(super) fn converted(&self, convert: impl Fn(&Map<D>) -> Map) -> RiverMaps {
+        RiverMaps {
+            rainfall: self.rainfall.as_ref().map(&convert),
+            is_runoff: self.is_runoff,
+            hardness: self.hardness.as_ref().map(&convert),
+            beds: self.beds.as_ref().map(|Beds { hardness, base, strength }| Beds {
+                hardness: hardness.clone(),
+                base: convert(base),
+                strength: convert(strength),
+            }),
+            protect: self.protect.as_ref().map(&convert),
+        }
+    }
+
+    /// What erodibility is multiplied by under some `rain`. Stream power goes with the root of the discharge. But the
+    /// drier the land, the more of its runoff comes in floods, so that counts for far less.
+    #[inline(always)]
+    pub(super) fn erosivity(&self, rain: f32) -> f32 {
+        if self.is_runoff { sqrt(sqrt(sqrt(rain / USUAL_RUNOFF + 0.02))) } else { sqrt(rain) }
+    }
+
+    /// The metres a year that run off under some `rain`. Of a little, nearly all evaporates.
+    pub(super) fn runoff_of(&self, rain: f32) -> f32 {
+        if self.is_runoff { rain } else { USUAL_RUNOFF * rain * rain }
+    }
+
+    pub(super) fn lake_area_by_inflow(&self) -> f32 {
+        LAKE_AREA_BY_INFLOW[usize::from(self.is_runoff)]
     }
 }
 
-impl fmt::Debug for RiverMaps {
+impl<const D: usize> fmt::Debug for RiverMaps<D> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("RiverMaps").finish_non_exhaustive()
     }
@@ -83,11 +129,13 @@ pub(super) fn share(value: f32) -> f32 {
 
 /// The metres of rain a year at each node of a window, unless it is one everywhere.
 pub(super) fn rainfall(model: &Model, level: i32, window: Window) -> Option<Vec<f32>> {
-    let mut rain = model.map_on(model.maps.rainfall.as_ref()?, level, window);
-    for rain in &mut rain {
-        *rain = clamp(*rain, RAINFALL[0], RAINFALL[1]);
-    }
-    Some(rain)
+    let values = model.map_on(model.maps.rainfall.as_ref()?, level, window);
+    Some(values.into_iter().map(rain).collect())
+}
+
+/// A value of the map of rain, within its range.
+pub(super) fn rain(value: f32) -> f32 {
+    clamp(value, RAINFALL[0], RAINFALL[1])
 }
 
 /// The rock under a window.
@@ -111,8 +159,10 @@ impl<'a> Rock<'a> {
         for hardness in hardness.as_ref().map(shares).iter().chain(&protected) {
             by_place.iter_mut().zip(hardness).for_each(|(soft, hard)| *soft *= 1.0 - hard);
         }
-        let beds = beds.as_ref().map(|Beds { hardness, base, strength }| {
-            (&**hardness, [model.map_on(base, level, window), shares(strength)])
+        let beds = beds.as_ref().map(|beds| (beds, shares(&beds.strength)));
+        let beds = beds.filter(|(_, strength)| strength.iter().any(|&strength| strength > 0.0));
+        let beds = beds.map(|(Beds { hardness, base, .. }, strength)| {
+            (&**hardness, [model.map_on(base, level, window), strength])
         });
         Self { by_place, protected, beds, above_base: Vec::new() }
     }

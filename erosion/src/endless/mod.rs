@@ -9,8 +9,8 @@
 //! # Stages
 //!
 //! 1. On the coarsest level, `forest` gives every node a least-cost path to the sea or a lake, of a
-//!    bounded number of steps. `trunks` turns the large branches into rivers that run downhill, and
-//!    places the `lakes`.
+//!    bounded number of steps. `trunks` and `trunk_network` turn the large branches into rivers that run
+//!    downhill, and place the `lakes`. A `planet` has a coarsest level of its own, and shares the rest.
 //! 2. Each finer level inherits those rivers and subdivides them (`reach`), with new curves that
 //!    cross no other river (`bends`). `relief` pins the nodes on the rivers and erodes the ground
 //!    between them (`routing`). `streams` traces the valleys that this cut, which the next level inherits as
@@ -62,6 +62,7 @@ mod mouths;
 mod nearest;
 mod overflow;
 mod params;
+mod planet;
 mod polylines;
 mod ponds;
 mod pools;
@@ -75,7 +76,9 @@ mod routing;
 mod shelf;
 mod store;
 mod streams;
+mod territory;
 mod tile;
+mod trunk_network;
 mod trunks;
 mod upstream;
 mod valley_floors;
@@ -86,6 +89,7 @@ mod window;
 pub use cache::{Cache, CacheLock};
 pub use maps::RiverMaps;
 pub use params::EndlessRiversParams;
+pub use planet::{PlanetArea, PlanetRivers};
 pub use shelf::Shelf;
 pub use store::CacheStore;
 pub use view::{Quantity, RiverView};
@@ -155,7 +159,7 @@ impl EndlessRivers {
         footprint: f64,
         cache: &Cache,
     ) -> Result<Vec<crate::River>, Error> {
-        polylines::collect(&mut loader::TileLoader::new(&self.0, cache), region, footprint)
+        polylines::in_region(&mut loader::TileLoader::new(&self.0, cache), region, footprint)
     }
 }
 
@@ -163,8 +167,10 @@ impl EndlessRivers {
 struct Model {
     params: EndlessRiversParams,
     seed: Seed,
-    base: Box<dyn NoiseFn<2>>,
+    base: maps::Map,
     maps: RiverMaps,
+    /// On a planet, the ground that this chart answers for, and the rivers of its coarsest level.
+    territory: Option<territory::Territory>,
     /// Fine noise, which frays the water's edge and warps the finest ground.
     detail_noise: Box<dyn NoiseFn<2>>,
     /// The sea's level, or minus infinity if there is no sea.

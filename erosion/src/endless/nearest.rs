@@ -6,7 +6,7 @@
 use super::loader::TileLoader;
 use super::polylines::Link;
 use super::view_tile::ViewTile;
-use super::{Cache, EndlessRivers, channel};
+use super::{Cache, EndlessRivers, Model, channel};
 use crate::RiverPoint;
 use crate::river_point::{LinkEnd, Projection, check_search, distance_to_box};
 use cuesta_noise_core::Error;
@@ -14,7 +14,7 @@ use cuesta_noise_core::math::max;
 
 /// The greatest radius, in cells of the level that is searched. It bounds a search to about a
 /// thousand view tiles.
-const MAX_RADIUS: f64 = 512.0;
+pub(super) const MAX_RADIUS: f64 = 512.0;
 /// A view tile lists the reaches that start in it, and none ends more than this many cells outside.
 /// Derived: a reach is halved until it is at most 1.6 cells long.
 const OVERHANG: f64 = 2.0;
@@ -40,25 +40,33 @@ impl EndlessRivers {
         let level = ViewTile::level(model, footprint);
         let cell = model.cell(max(level.unwrap_or(model.coarsest), 0));
         check_search(position, radius, MAX_RADIUS * cell)?;
-        let Some(level) = level else { return Ok(None) };
-
-        let (mut loader, mut best) = (TileLoader::new(model, cache), None::<RiverPoint>);
-        let holding = |shift: f64| {
-            ViewTile::index(cell, ViewTile::bounded(position.map(|metres| metres + shift)))
-        };
-        let reach = radius + OVERHANG * cell;
-        let [first, centre, last] = [-reach, 0.0, reach].map(holding);
-        let rings = (0..2).map(|a| max(centre[a] - first[a], last[a] - centre[a])).fold(0, max);
-        for index in (0..=rings).flat_map(|ring| square_ring(centre, ring)) {
-            let within = best.map_or(radius, |best| best.distance);
-            if distance_to_box(position, ViewTile::corners(cell, index)) <= within + OVERHANG * cell
-            {
-                let view_tile = loader.view_tile(level, index);
-                best = nearest_in(&view_tile, model.sea, position, within).or(best);
-            }
-        }
-        Ok(best)
+        Ok(level.and_then(|level| search(model, level, position, radius, cache)))
     }
+}
+
+pub(super) fn search(
+    model: &Model,
+    level: i32,
+    position: [f64; 2],
+    radius: f64,
+    cache: &Cache,
+) -> Option<RiverPoint> {
+    let cell = model.cell(max(level, 0));
+    let (mut loader, mut best) = (TileLoader::new(model, cache), None::<RiverPoint>);
+    let holding = |shift: f64| {
+        ViewTile::index(cell, ViewTile::bounded(position.map(|metres| metres + shift)))
+    };
+    let reach = radius + OVERHANG * cell;
+    let [first, centre, last] = [-reach, 0.0, reach].map(holding);
+    let rings = (0..2).map(|a| max(centre[a] - first[a], last[a] - centre[a])).fold(0, max);
+    for index in (0..=rings).flat_map(|ring| square_ring(centre, ring)) {
+        let within = best.map_or(radius, |best| best.distance);
+        if distance_to_box(position, ViewTile::corners(cell, index)) <= within + OVERHANG * cell {
+            let view_tile = loader.view_tile(level, index);
+            best = nearest_in(&view_tile, model.sea, position, within).or(best);
+        }
+    }
+    best
 }
 
 /// The indices that are `ring` steps from `centre`, along the axis on which they are further.

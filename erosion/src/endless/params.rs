@@ -1,5 +1,6 @@
 //! The controls of [`EndlessRivers`].
 
+use super::maps::Map;
 use super::{EndlessRivers, MAX_BASE_HEIGHT, Model, RiverMaps, cache};
 use alloc::boxed::Box;
 use alloc::sync::Arc;
@@ -168,9 +169,15 @@ impl EndlessRiversParams {
         sea_level: Option<f32>,
         maps: RiverMaps,
     ) -> Result<EndlessRivers, Error> {
+        let sea = self.check(sea_level)?;
+        Error::check("basin_size", self.basin_size, 32.0 * self.cell_size..=4e6 * self.cell_size)?;
+        Ok(EndlessRivers(Arc::new(Model::new(self, seed, Arc::new(base), sea, maps)?)))
+    }
+
+    /// Checks all that a plane and a planet share. It gives the sea's level, or minus infinity if there is none.
+    pub(super) fn check(&self, sea_level: Option<f32>) -> Result<f32, Error> {
         Error::check("strength", self.strength, 0.0..=4.0)?;
-        let cell = Error::check("cell_size", self.cell_size, 1.0..=1e4)?;
-        Error::check("basin_size", self.basin_size, 32.0 * cell..=4e6 * cell)?;
+        Error::check("cell_size", self.cell_size, 1.0..=1e4)?;
         Error::check_degrees("talus_angle", self.talus_angle, 5.0..=85.0)?;
         Error::check("river_catchment", self.river_catchment, 1.0..=1e18)?;
         Error::check("river_width", self.river_width, 0.01..=1e3)?;
@@ -179,28 +186,38 @@ impl EndlessRiversParams {
         Error::check("detail", self.detail, 0.0..=4.0)?;
         Error::check("lakes", self.lakes, 0.0..=4.0)?;
         Error::check("surf", self.surf, 0.0..=1e5)?;
-        let sea = match sea_level {
-            Some(level) => Error::check("sea_level", level, -MAX_BASE_HEIGHT..=MAX_BASE_HEIGHT)?,
-            None => f32::NEG_INFINITY,
-        };
-        let (mut coarsest, mut steps) = (1, self.basin_size / cell / 2.0);
+        match sea_level {
+            Some(level) => Error::check("sea_level", level, -MAX_BASE_HEIGHT..=MAX_BASE_HEIGHT),
+            None => Ok(f32::NEG_INFINITY),
+        }
+    }
+}
+
+impl Model {
+    /// A landscape of the plane.
+    pub(super) fn new(
+        params: EndlessRiversParams,
+        seed: Seed,
+        base: Map,
+        sea: f32,
+        maps: RiverMaps,
+    ) -> Result<Self, Error> {
+        let (mut coarsest, mut steps) = (1, params.basin_size / params.cell_size / 2.0);
         while steps > MAX_PATH_STEPS {
             (coarsest, steps) = (coarsest + 1, steps / 2.0);
         }
-        let (base, max_path_steps, owner) = (Box::new(base), steps as i64, cache::new_owner());
-        let detail_noise = Box::new(
-            Perlin::new(seed.named("grain"), DETAIL_WAVELENGTH * cell)?.fbm(3)?.scale(2.0),
-        );
-        Ok(EndlessRivers(Arc::new(Model {
-            params: self,
+        let grain = Perlin::new(seed.named("grain"), DETAIL_WAVELENGTH * params.cell_size)?;
+        Ok(Self {
+            params,
             seed,
             base,
             maps,
-            detail_noise,
+            territory: None,
+            detail_noise: Box::new(grain.fbm(3)?.scale(2.0)),
             sea,
             coarsest,
-            max_path_steps,
-            owner,
-        })))
+            max_path_steps: steps as i64,
+            owner: cache::new_owner(),
+        })
     }
 }

@@ -72,16 +72,38 @@ impl Link {
     }
 }
 
-pub(super) fn collect(
+pub(super) fn in_region(
     loader: &mut TileLoader<'_>,
     region: Region,
     footprint: f64,
 ) -> Result<Vec<River>, Error> {
     let Some(level) = ViewTile::level(loader.model, footprint) else { return Ok(Vec::new()) };
-    let (mut links, area, sea) = (Vec::new(), corners(region), loader.model.sea);
-    for index in view_tiles(loader.model.cell(max(level, 0)), region, footprint)? {
+    let (area, cell) = (corners(region), loader.model.cell(max(level, 0)));
+    let [first, last] = area.map(|corner| ViewTile::index(cell, ViewTile::bounded(corner)));
+    check_count((last[0] - first[0] + 1) as f64 * (last[1] - first[1] + 1) as f64, footprint)?;
+    let view_tiles = (first[1]..=last[1]).flat_map(|z| (first[0]..=last[0]).map(move |x| [x, z]));
+    Ok(collect(loader, level, view_tiles, |position| owns(area, position)))
+}
+
+/// Refuses to read too many view tiles.
+pub(super) fn check_count(view_tiles: f64, footprint: f64) -> Result<(), Error> {
+    if view_tiles > MAX_VIEW_TILES {
+        return Err(Error::invalid("footprint", footprint, "a coarser one, or a smaller region"));
+    }
+    Ok(())
+}
+
+/// The rivers of some view tiles, where they start at a position that `is_owned`.
+pub(super) fn collect(
+    loader: &mut TileLoader<'_>,
+    level: i32,
+    view_tiles: impl Iterator<Item = [i64; 2]>,
+    is_owned: impl Fn([f64; 2]) -> bool,
+) -> Vec<River> {
+    let (mut links, sea) = (Vec::new(), loader.model.sea);
+    for index in view_tiles {
         let ViewTile { reaches, lakes, .. } = &*loader.view_tile(level, index);
-        let owned = reaches.iter().filter(|reach| owns(area, reach.upper.position));
+        let owned = reaches.iter().filter(|reach| is_owned(reach.upper.position));
         links.extend(owned.filter_map(|&reach| Link::new(reach, lakes, sea)));
     }
     links.sort_unstable_by_key(|link| link.reach.upper.key());
@@ -108,7 +130,7 @@ pub(super) fn collect(
             other => other,
         };
     }
-    Ok(rivers)
+    rivers
 }
 
 /// Chains the links from `index` down to a mouth, and calls `claim` with each. `links` are sorted
@@ -140,18 +162,4 @@ fn follow(
     };
     push(&mut river, &links[index].reach.lower);
     river
-}
-
-/// The indices of the view tiles that a region overlaps.
-fn view_tiles(
-    cell: f64,
-    region: Region,
-    footprint: f64,
-) -> Result<impl Iterator<Item = [i64; 2]>, Error> {
-    let [first, last] =
-        corners(region).map(|corner| ViewTile::index(cell, ViewTile::bounded(corner)));
-    if (last[0] - first[0] + 1) as f64 * (last[1] - first[1] + 1) as f64 > MAX_VIEW_TILES {
-        return Err(Error::invalid("footprint", footprint, "a coarser one, or a smaller region"));
-    }
-    Ok((first[1]..=last[1]).flat_map(move |z| (first[0]..=last[0]).map(move |x| [x, z])))
 }

@@ -15,6 +15,7 @@ use super::interpolation::CellPositions;
 use super::lakes::NO_WATER;
 use super::lanes::each;
 use super::reach::Reach;
+use super::territory::MARGIN;
 use super::window::Window;
 use alloc::vec;
 use alloc::vec::Vec;
@@ -75,6 +76,13 @@ pub(super) fn ceilings(
         });
     }
     ceilings
+}
+
+/// Lowers `ceilings` so that no pool comes near a chart's border. `border` has the cells from each node to that.
+pub(super) fn keep_from_border(border: &[f32], ceilings: &mut [f32]) {
+    for (ceiling, _) in ceilings.iter_mut().zip(border).filter(|&(_, &cells)| cells < MARGIN) {
+        *ceiling = NO_WATER;
+    }
 }
 
 /// Floods the nodes beside each pool whose `ground` lies below it.

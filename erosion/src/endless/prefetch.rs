@@ -1,9 +1,9 @@
 //! Makes an area's tiles before they are read.
 
-use super::EndlessRivers;
-use super::cache::{Cache, Key, Stage};
+use super::cache::{Cache, Key};
 use super::loader::TileLoader;
 use super::view_tile::ViewTile;
+use super::{EndlessRivers, Model};
 use alloc::vec::Vec;
 use cuesta_heightfield::Context;
 use cuesta_noise_core::math::{max, min};
@@ -56,27 +56,40 @@ impl EndlessRivers {
         if let Some(area) = Area::new(self, [min, max], footprint)
             && cache.with(|store| area.keys().all(|key| store.touch(&key))) != Some(true)
         {
-            self.load(area, cache, cx)?;
+            check_count(area.count(1), cache)?;
+            let blocks = area.blocks().map(|block| (&*self.0, block.keys().collect()));
+            load(area.count(BLOCK) as usize, blocks, cache, cx)?;
         }
         cx.report(1.0)
     }
+}
 
-    fn load(&self, area: Area, cache: &Cache, cx: &mut Context<'_>) -> Result<(), Error> {
-        check_fit(area.count(1) * VIEW_TILE_BYTES as f64, cache)?;
-        let (mut loader, mut tiles, mut bytes) = (TileLoader::new(&self.0, cache), Vec::new(), 0);
-        for (number, block) in area.blocks().enumerate() {
-            let keys: Vec<Key> = block.keys().collect();
-            let [start, end] = [number, number + 1].map(|n| n as f32 / area.count(BLOCK) as f32);
-            let loaded = cx.stage(start..end, |cx| loader.load(&keys, cx))?;
-            bytes += loaded.iter().map(|(_, bytes)| bytes).sum::<usize>();
-            check_fit(bytes as f64, cache)?;
-            tiles.extend(keys.into_iter().zip(loaded));
-        }
-        // In a tight cache, the ancestors of later blocks may have pushed out earlier view tiles.
-        drop(loader);
-        tiles.iter().for_each(|(key, (entry, bytes))| cache.put(*key, entry.clone(), *bytes));
-        Ok(())
+/// Makes `count` blocks of view tiles, each of which has one model.
+pub(super) fn load<'a>(
+    count: usize,
+    blocks: impl Iterator<Item = (&'a Model, Vec<Key>)>,
+    cache: &'a Cache,
+    cx: &mut Context<'_>,
+) -> Result<(), Error> {
+    let (mut loader, mut tiles, mut bytes) = (None::<TileLoader<'a>>, Vec::new(), 0);
+    for (number, (model, keys)) in blocks.enumerate() {
+        loader.take_if(|loader| loader.model.owner != model.owner);
+        let loader = loader.get_or_insert_with(|| TileLoader::new(model, cache));
+        let [start, end] = [number, number + 1].map(|n| n as f32 / count as f32);
+        let loaded = cx.stage(start..end, |cx| loader.load(&keys, cx))?;
+        bytes += loaded.iter().map(|(_, bytes)| bytes).sum::<usize>();
+        check_fit(bytes as f64, cache)?;
+        tiles.extend(keys.into_iter().zip(loaded));
     }
+    // In a tight cache, the ancestors of later blocks may have pushed out earlier view tiles.
+    drop(loader);
+    tiles.iter().for_each(|(key, (entry, bytes))| cache.put(*key, entry.clone(), *bytes));
+    Ok(())
+}
+
+/// Checks that some view tiles of the usual size fit in the cache.
+pub(super) fn check_count(view_tiles: f64, cache: &Cache) -> Result<(), Error> {
+    check_fit(view_tiles * VIEW_TILE_BYTES as f64, cache)
 }
 
 fn check(min: [f64; 2], max: [f64; 2], footprint: f64) -> Result<(), Error> {
@@ -89,6 +102,10 @@ fn check(min: [f64; 2], max: [f64; 2], footprint: f64) -> Result<(), Error> {
         let allowed = format_args!("at least `min`, {min:?}, along both axes");
         return Err(Error::invalid("max", format_args!("{max:?}"), allowed));
     }
+    check_footprint(footprint)
+}
+
+pub(super) fn check_footprint(footprint: f64) -> Result<(), Error> {
     if footprint.is_nan() {
         return Err(Error::invalid("footprint", footprint, "a number of metres"));
     }
@@ -121,7 +138,7 @@ impl Area {
         let (model, level) = (&rivers.0, ViewTile::level(&rivers.0, footprint)?);
         let cell = model.cell(max(level, 0));
         let [index, last] = corners.map(|corner| ViewTile::index(cell, ViewTile::bounded(corner)));
-        Some(Self { first: Key { index, level, stage: Stage::ViewTile, owner: model.owner }, last })
+        Some(Self { first: ViewTile::key(model, level, index), last })
     }
 
     /// The number of squares of `side` view tiles that cover it.

@@ -209,8 +209,9 @@ impl Reach {
         self.divide(subdivision, MAX_REACH_CELLS * max(cell, enough), out);
     }
 
+    /// Appends it, halved until no part is over `longest` metres.
     #[inline(always)]
-    fn divide(self, subdivision: Subdivision<'_>, longest: f32, out: &mut Vec<Self>) {
+    pub(super) fn divide(self, subdivision: Subdivision<'_>, longest: f32, out: &mut Vec<Self>) {
         match self.length() {
             length if length <= longest => out.push(self),
             length => self.halve(subdivision, length, longest, out),

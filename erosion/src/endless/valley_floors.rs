@@ -9,7 +9,7 @@ use super::line::unit;
 use super::reach::Reach;
 use super::rough::Rough;
 use super::window::Window;
-use super::{Model, sanitise};
+use super::{EndlessRiversParams, Model, sanitise};
 use alloc::vec;
 use alloc::vec::Vec;
 use core::num::NonZeroU8;
@@ -39,8 +39,13 @@ pub(super) fn sample(model: &Model, level: i32, points: &[[f64; 2]]) -> Vec<f32>
     fill(model, level, Batch::points(points))
 }
 
+/// That detail, on a level whose cell is `cell` metres.
+pub(super) fn footprint(params: &EndlessRiversParams, cell: f64) -> f64 {
+    min(cell / 4.0, FOOTPRINT_CELLS * params.cell_size)
+}
+
 fn fill(model: &Model, level: i32, batch: Batch<'_, 2>) -> Vec<f32> {
-    let footprint = min(model.cell(level) / 4.0, FOOTPRINT_CELLS * model.params.cell_size);
+    let footprint = footprint(&model.params, model.cell(level));
     let mut heights = vec![0.0; batch.len()];
     model.base.fill(batch.with_footprint(footprint), &mut heights);
     heights.iter_mut().for_each(|height| *height = sanitise(*height));
@@ -64,6 +69,21 @@ pub(super) struct CellSurvey {
 }
 
 impl CellSurvey {
+    /// From its samples, row by row.
+    pub(super) fn new(heights: [f32; SIDE * SIDE], sea: f32) -> Self {
+        let mut survey = Self { lowest: f32::MAX, ..Self::default() };
+        // The middle sample comes first, so that it wins on level ground.
+        for place in [4, 0, 1, 2, 3, 5, 6, 7, 8] {
+            let height = heights[place];
+            survey.mean += height / (SIDE * SIDE) as f32;
+            survey.wet += u8::from(height <= sea);
+            if height < survey.lowest {
+                (survey.lowest, survey.place) = (height, place as u8);
+            }
+        }
+        survey
+    }
+
     /// One for each node of a window on the coarsest level.
     pub(super) fn of(model: &Model, window: Window) -> Vec<Self> {
         let step = model.cell(model.coarsest) / SIDE as f64;
@@ -75,25 +95,21 @@ impl CellSurvey {
         let heights = fill(model, model.coarsest, Batch::grid([&xs, &zs]));
         let survey = |node: usize| {
             let corner = SIDE * (node / window.side * xs.len() + node % window.side);
-            let mut survey = Self { lowest: f32::MAX, ..Self::default() };
-            // The middle sample comes first, so that it wins on level ground.
-            for place in [4, 0, 1, 2, 3, 5, 6, 7, 8] {
-                let height = heights[corner + place / SIDE * xs.len() + place % SIDE];
-                survey.mean += height / (SIDE * SIDE) as f32;
-                survey.wet += u8::from(height <= model.sea);
-                if height < survey.lowest {
-                    (survey.lowest, survey.place) = (height, place as u8);
-                }
-            }
-            survey
+            let height = |place: usize| heights[corner + place / SIDE * xs.len() + place % SIDE];
+            Self::new(core::array::from_fn(height), model.sea)
         };
         (0..window.len()).map(survey).collect()
     }
 
-    /// From the node to its lowest sample, in cells.
-    pub(super) fn offset(&self) -> [f32; 2] {
+    /// From the node to its lowest sample, in thirds of a cell.
+    pub(super) fn thirds(&self) -> [isize; 2] {
         let place = usize::from(self.place);
-        [place % SIDE, place / SIDE].map(|index| (index as f32 - 1.0) / SIDE as f32)
+        [place % SIDE, place / SIDE].map(|index| index as isize - 1)
+    }
+
+    /// The same in cells.
+    pub(super) fn offset(&self) -> [f32; 2] {
+        self.thirds().map(|thirds| thirds as f32 / SIDE as f32)
     }
 }
 

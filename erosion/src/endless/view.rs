@@ -55,12 +55,18 @@ impl NoiseFn<2> for RiverView {
     }
 
     fn bounds(&self) -> Interval {
-        match self.quantity {
-            Quantity::Height => Interval::UNBOUNDED,
-            Quantity::Flow => Interval::new(0.0, 1.0),
-            Quantity::Water => Interval::new(0.0, f32::INFINITY),
-            Quantity::East | Quantity::South => Interval::new(-1.0, 1.0),
-            Quantity::Speed => Interval::new(0.0, FASTEST),
+        self.quantity.bounds()
+    }
+}
+
+impl Quantity {
+    pub(super) fn bounds(self) -> Interval {
+        match self {
+            Self::Height => Interval::UNBOUNDED,
+            Self::Flow => Interval::new(0.0, 1.0),
+            Self::Water => Interval::new(0.0, f32::INFINITY),
+            Self::East | Self::South => Interval::new(-1.0, 1.0),
+            Self::Speed => Interval::new(0.0, FASTEST),
         }
     }
 }

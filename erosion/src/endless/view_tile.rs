@@ -19,7 +19,7 @@ use super::window::Window;
 use super::{Model, bends, upstream};
 use alloc::sync::Arc;
 use alloc::vec::Vec;
-use cuesta_noise_core::math::{clamp, max};
+use cuesta_noise_core::math::{clamp, max, min};
 
 /// The cells along a side.
 const SIDE: i64 = 32;
@@ -46,6 +46,8 @@ const NEIGHBOURHOOD: f64 = 12.0;
 const LEAST_SCAR_WIDTH: f32 = 1.0;
 /// A level shows the rivers whose width is this share of its cell or more. Tuned by eye.
 const LEAST_RIVER_WIDTH: f32 = 1.0 / 40.0;
+/// A planet lists the rivers of this share of the greatest width on every level, or a map of all of it would have none.
+const ALWAYS_LISTED: f32 = 0.25;
 
 pub(super) struct ViewTile {
     pub(super) level: i32,
@@ -115,9 +117,11 @@ impl ViewTile {
         level: i32,
         index: [i64; 2],
     ) -> Option<Arc<Self>> {
-        let (entry, _) =
-            cache.get(&Key { index, level, stage: Stage::ViewTile, owner: model.owner })?;
-        entry.downcast().ok()
+        cache.get(&Self::key(model, level, index))?.0.downcast().ok()
+    }
+
+    pub(super) fn key(model: &Model, level: i32, index: [i64; 2]) -> Key {
+        Key { index, level, stage: Stage::ViewTile, owner: model.owner }
     }
 
     pub(super) fn new(loader: &mut TileLoader<'_>, level: i32, index: [i64; 2]) -> Self {
@@ -137,7 +141,10 @@ impl ViewTile {
         let origin = window.position(0, cell);
         let channel =
             |reach: &Reach| (Channel::new(model, level, &lakes, reach, origin), reach.line());
-        let channels = ChannelIndex::new(window, cell, reaches.iter().map(channel));
+        let is_drawn =
+            |reach: &&Reach| model.width(reach.upper.area) >= narrowest_drawn(model, level);
+        let channels =
+            ChannelIndex::new(window, cell, reaches.iter().filter(is_drawn).map(channel));
         // Full detail also serves every smaller footprint, so it allows narrower slopes.
         let spacing = model.cell(level) as f32 * if level == FINEST { 0.5 } else { 1.0 };
         let scars = scars.into_iter().filter(|scar| scar.width >= LEAST_SCAR_WIDTH * spacing);
@@ -148,9 +155,17 @@ impl ViewTile {
     }
 }
 
+/// The width of the narrowest river that a level cuts into its ground.
+fn narrowest_drawn(model: &Model, level: i32) -> f32 {
+    if level > 0 { LEAST_RIVER_WIDTH * model.cell(level) as f32 } else { 0.0 }
+}
+
 /// Keeps the reaches that hold water on `level`, and carries them down to it.
 fn show_rivers(model: &Model, level: i32, window: Window, tile: &mut Tile) {
-    let narrowest = if level > 0 { LEAST_RIVER_WIDTH * model.cell(level) as f32 } else { 0.0 };
+    let mut narrowest = narrowest_drawn(model, level);
+    if model.territory.is_some() {
+        narrowest = min(narrowest, ALWAYS_LISTED * model.widest());
+    }
     let shown = |reach: &Reach| {
         model.has_channel(&reach.upper) && model.width(reach.upper.area) >= narrowest
     };

@@ -6,7 +6,6 @@ use crate::endless::routing::Routing;
 use crate::endless::{Model, maps};
 use crate::slump::Slump;
 use alloc::vec;
-use alloc::vec::Vec;
 use core::hint::select_unpredictable;
 use cuesta_noise_core::math::{max, min, sqrt};
 use cuesta_noise_core::vectorised;
@@ -15,8 +14,6 @@ use cuesta_noise_core::vectorised;
 const STEPS: u64 = 6;
 /// This many are routed with the `tilt`. The rest let the water settle into the valleys that they have cut.
 const TILTED_STEPS: u64 = 4;
-/// Finer levels than this are not tilted. Their lattice would show in the ways that it makes. Tuned by eye.
-const FINEST_TILTED: i32 = 3;
 /// Where the land is kept, a stream cuts through the rim of a hollow rather than fill it. Each step leaves
 /// this share of the rim. Tuned by eye.
 const BARRIER_LEFT: f32 = 0.3;
@@ -69,12 +66,12 @@ impl ErodingWindow<'_> {
         let seed = self.model.seed.named("routes").indexed(self.level as u64);
         let (mut lost, mut scratch) = (self.heights.clone(), self.heights.clone());
         let mut levels = vec![[0.0; 2]; lost.len()];
-        let rain = maps::rainfall(self.model, self.level, self.window);
+        let mut rain = maps::rainfall(self.model, self.level, self.window);
+        rain.iter_mut().flatten().for_each(|rain| *rain = self.model.maps.erosivity(*rain));
         let has_rock = self.rock.is_anywhere_hard();
         // What `erodibility_dt` is multiplied by at each node.
         let mut erodibility = vec![1.0; if has_rock || rain.is_some() { lost.len() } else { 0 }];
-        let tilt =
-            if params.keep_land && self.level >= FINEST_TILTED { self.tilt() } else { Vec::new() };
+        let (tilt, wall) = (self.tilt(), self.border_wall());
         for step in 0..STEPS {
             // The last step is left to drain whatever etching dams.
             if step == STEPS - 1 {
@@ -94,9 +91,8 @@ impl ErodingWindow<'_> {
             if has_rock && self.level >= LEAST_QUARRYING_LEVEL {
                 erodibility.iter_mut().for_each(|softness| *softness = sqrt(*softness));
             }
-            // Stream power goes with the root of the discharge, and so of the rain.
-            for (erodibility, &rain) in erodibility.iter_mut().zip(rain.iter().flatten()) {
-                *erodibility = sqrt(rain) * if has_rock { *erodibility } else { 1.0 };
+            for (erodibility, &erosivity) in erodibility.iter_mut().zip(rain.iter().flatten()) {
+                *erodibility = erosivity * if has_rock { *erodibility } else { 1.0 };
             }
             vectorised(
                 #[inline(always)]
@@ -105,6 +101,7 @@ impl ErodingWindow<'_> {
             if step < TILTED_STEPS {
                 scratch.iter_mut().zip(&tilt).for_each(|(height, tilt)| *height += tilt);
             }
+            scratch.iter_mut().zip(&wall).for_each(|(height, wall)| *height += wall);
             routing.route(&scratch, &self.outlets, seed.indexed(step));
             if params.keep_land {
                 routing.breach(BARRIER_LEFT, &self.outlets, &mut levels);

@@ -73,8 +73,9 @@ impl ErodingWindow<'_> {
             }
         }
 
-        let ceilings =
+        let mut ceilings =
             pools::ceilings(model, self.level, window, &parent.reaches, &self.heights, &self.pools);
+        pools::keep_from_border(&self.border, &mut ceilings);
         let mut floodable = self.spills(parent);
         for (node, pool) in self.pools.iter_mut().enumerate() {
             floodable[node] = min(floodable[node] + OPEN_DEPTH, ceilings[node]);

@@ -32,7 +32,7 @@ use super::{Model, pools};
 use alloc::borrow::Cow;
 use alloc::vec;
 use alloc::vec::Vec;
-use cuesta_noise_core::math::lerp;
+use cuesta_noise_core::math::{lerp, smoothstep};
 
 /// Neighbouring squares overlap by twice this many nodes. Tuned by eye.
 pub(super) const BLEND: i64 = 4;
@@ -80,11 +80,13 @@ impl Relief {
         }
         eroding.pin_rivers(&parent);
         eroding.cut_coast(&parent);
+        eroding.pin_border();
         if model.params.keep_land {
             eroding.restore_land();
         }
         eroding.evolve();
         eroding.protect();
+        eroding.pin_border();
         let mut pools = Vec::new();
         pools::copy(kept, &mut pools, window, &eroding.pools);
         Self { base: window.crop(&base, kept), heights: window.crop(&eroding.heights, kept), pools }
@@ -111,6 +113,8 @@ struct ErodingWindow<'a> {
     /// As [`Tile::pools`].
     pools: Vec<f32>,
     rock: Rock<'a>,
+    /// As [`territory::clearances`](super::territory::clearances).
+    border: Vec<f32>,
 }
 
 impl ErodingWindow<'_> {
@@ -118,6 +122,14 @@ impl ErodingWindow<'_> {
     fn silt_grade(&self) -> f32 {
         let halvings = if self.model.params.keep_land { self.level / 2 } else { 0 };
         libm::scalbnf(SILT_GRADE, -halvings)
+    }
+
+    /// Makes the ground beyond a chart's border the base, and an outlet. The last cell before it meets that.
+    fn pin_border(&mut self) {
+        for (node, &cells) in self.border.iter().enumerate().filter(|&(_, &cells)| cells < 1.0) {
+            self.heights[node] = lerp(self.base[node], self.heights[node], smoothstep(cells));
+            self.outlets[node] |= cells <= 0.0;
+        }
     }
 
     /// Brings protected nodes back to the base.

@@ -15,22 +15,49 @@ use cuesta_noise_core::math::{clamp, min};
 const TILTED: [f32; 2] = [5.0, 20.0];
 /// The tilt, over the ground's own mean slope. Tuned by eye.
 const TILT: f32 = 1.5;
+/// Finer levels than this are not tilted. Their lattice would show in the ways that it makes. Tuned by eye.
+const FINEST_TILTED: i32 = 3;
+/// Ground is tilted away from a chart's border for this many cells, by this many times its mean slope. Tuned by eye.
+const WALL_CELLS: f32 = 4.0;
+const WALL_TILT: f32 = 3.0;
 
 impl ErodingWindow<'_> {
-    /// The metres to add to each height before routing.
+    /// The metres to add to each height before routing, if any.
     pub(super) fn tilt(&self) -> Vec<f32> {
-        let (window, mut rises) = (self.window, Vec::new());
-        upwind_rises(window, &self.heights, &mut rises);
-        let rises = blurred(window, &rises, &[1, 2, 4]);
-        let silt = self.silt_grade() * self.model.cell(self.level) as f32;
+        if !self.model.params.keep_land || self.level < FINEST_TILTED {
+            return Vec::new();
+        }
         let mut cells = self.cells_to_water();
         // Ground that is out of every river's reach is left untilted.
-        let nearest = cells.iter().copied().fold(f32::MAX, min);
+        if cells.iter().all(|&cells| cells >= TILTED[1]) {
+            return Vec::new();
+        }
+        let (silt, rises) = self.mean_rises();
         for (cells, rise) in cells.iter_mut().zip(rises) {
-            let far = clamp(*cells, TILTED[0], TILTED[1]) - TILTED[0];
-            *cells = if nearest < TILTED[1] { far * (TILT * rise + silt) } else { 0.0 };
+            *cells = (clamp(*cells, TILTED[0], TILTED[1]) - TILTED[0]) * (TILT * rise + silt);
         }
         cells
+    }
+
+    /// The metres to add to each height before routing, so that rain runs away from a chart's border. Land that
+    /// drained across it would have no rivers.
+    pub(super) fn border_wall(&self) -> Vec<f32> {
+        if self.border.is_empty() || self.level < FINEST_TILTED {
+            return Vec::new();
+        }
+        let (silt, rises) = self.mean_rises();
+        let wall = |(&cells, rise): (&f32, f32)| {
+            clamp(WALL_CELLS - cells, 0.0, WALL_CELLS + 2.0) * (WALL_TILT * rise + silt)
+        };
+        self.border.iter().zip(rises).map(wall).collect()
+    }
+
+    /// The rise of silt across a cell, and that of the ground round each node.
+    fn mean_rises(&self) -> (f32, Vec<f32>) {
+        let mut rises = Vec::new();
+        upwind_rises(self.window, &self.heights, &mut rises);
+        let silt = self.silt_grade() * self.model.cell(self.level) as f32;
+        (silt, blurred(self.window, &rises, &[1, 2, 4]))
     }
 
     /// A chamfer distance from the outlets within the window, in two sweeps (Borgefors 1986).
@@ -40,8 +67,10 @@ impl ErodingWindow<'_> {
         let inner: Vec<usize> = self.window.inner(1).collect();
         for &node in &inner {
             let before = steps.map(|(offset, length)| cells[node - offset] + length);
-            cells[node] =
-                if self.outlets[node] { 0.0 } else { before.into_iter().fold(f32::MAX, min) };
+            let is_beyond_border = self.border.get(node).is_some_and(|&cells| cells <= 0.0);
+            let is_water =
+                self.outlets[node] && (!is_beyond_border || self.heights[node] <= self.model.sea);
+            cells[node] = if is_water { 0.0 } else { before.into_iter().fold(f32::MAX, min) };
         }
         for &node in inner.iter().rev() {
             let after = steps.map(|(offset, length)| cells[node + offset] + length);

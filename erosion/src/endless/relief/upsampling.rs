@@ -4,7 +4,7 @@ use super::{ErodingWindow, coast};
 use crate::endless::maps::Rock;
 use crate::endless::tile::Tile;
 use crate::endless::window::Window;
-use crate::endless::{Model, lakes, pools};
+use crate::endless::{Model, lakes, pools, territory};
 use alloc::vec;
 use alloc::vec::Vec;
 use cuesta_noise_core::math::{clamp, lerp, max, min, smoothstep, sqrt};
@@ -98,6 +98,7 @@ impl<'a> ErodingWindow<'a> {
             base,
             pools,
             rock,
+            border: territory::clearances(model, level, window),
         }
     }
 }

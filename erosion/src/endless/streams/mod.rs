@@ -19,7 +19,7 @@ use super::reach::Reach;
 use super::relief::BLEND;
 use super::tile::Tile;
 use super::window::{TILE, Window};
-use super::{mouths, pools, valley_floors};
+use super::{mouths, pools, territory, valley_floors};
 use alloc::vec::Vec;
 use blend::Blended;
 use network::Streams;
@@ -54,6 +54,10 @@ pub(super) fn tile(loader: &mut TileLoader<'_>, level: i32, index: [i64; 2]) -> 
     for reach in &parent.reaches {
         floodplain::add(model, &parent, reach, core, cell, &mut tile);
     }
+    let border = territory::clearances(model, level, window);
+    if !border.is_empty() {
+        territory::fade(&mut tile, &window.crop(&border, core));
+    }
     let is_owned = |reach: &Reach| core.holds(reach.upper.position, cell);
     if model.params.deltas {
         let is_near =
@@ -72,7 +76,7 @@ pub(super) fn tile(loader: &mut TileLoader<'_>, level: i32, index: [i64; 2]) -> 
     let has_streams = level > 0 || largest >= model.params.river_catchment;
     let mut flooded = Vec::new();
     if has_streams || !pools.is_empty() {
-        let streams = Streams::trace(model, level, window, &parent, &heights, &pools);
+        let streams = Streams::trace(model, level, window, &parent, [&heights, &pools, &border]);
         let mut surfaces = Vec::new();
         if has_streams {
             let mut stations = Stations::new(&streams);

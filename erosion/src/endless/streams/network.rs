@@ -6,7 +6,7 @@ use crate::endless::reach::Reach;
 use crate::endless::relief::PIN_RADIUS;
 use crate::endless::tile::Tile;
 use crate::endless::window::Window;
-use crate::endless::{Model, maps, pools};
+use crate::endless::{Model, maps, pools, territory};
 use crate::flow_lattice::{FlowLattice, STAY};
 use alloc::vec;
 use alloc::vec::Vec;
@@ -56,6 +56,8 @@ pub(super) struct Streams<'a> {
     pub(super) heights: &'a [f32],
     /// As [`Tile::pools`].
     pools: &'a [f32],
+    /// As [`territory::clearances`].
+    border: &'a [f32],
     /// For a node on an inherited river, the reach that it is nearest to.
     pub(super) rivers: Vec<u32>,
     /// The cells from each node to an inherited river, up to [`CLEARANCE_RADIUS`].
@@ -78,8 +80,7 @@ impl<'a> Streams<'a> {
         level: i32,
         window: Window,
         parent: &'a Tile,
-        heights: &'a [f32],
-        pools: &'a [f32],
+        [heights, pools, border]: [&'a [f32]; 3],
     ) -> Self {
         let (cell, len) = (model.cell(level), window.len());
         let (rivers, clearances) = nearest_rivers(&parent.reaches, window, cell);
@@ -93,6 +94,7 @@ impl<'a> Streams<'a> {
             parent,
             heights,
             pools,
+            border,
             order: Vec::new(),
             inflows: maps::rainfall(model, level, window),
             rivers,
@@ -102,6 +104,7 @@ impl<'a> Streams<'a> {
             mouths,
         };
         streams.descend();
+        streams.stop_at_border();
         streams.accumulate();
         streams
     }
@@ -123,6 +126,22 @@ impl<'a> Streams<'a> {
                 *out = best as u8;
             }
         }
+    }
+
+    /// Rain that falls near a chart's border may run away from it, but none runs towards it.
+    fn stop_at_border(&mut self) {
+        for (node, &cells) in self.border.iter().enumerate() {
+            if cells <= 0.0
+                || (!self.is_near_border(node) && self.is_near_border(self.receiver(node)))
+            {
+                self.steps[node] = STAY;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn is_near_border(&self, node: usize) -> bool {
+        self.border.get(node).is_some_and(|&cells| cells < territory::MARGIN)
     }
 
     /// Stops the water at the wet nodes, and searches upstream from them, breadth first. Then sums
@@ -209,6 +228,7 @@ impl<'a> Streams<'a> {
             self.heights,
             self.pools,
         );
+        pools::keep_from_border(self.border, &mut ceilings);
         let mut lowest = vec![f32::MAX; window.len()];
         surfaces.iter().for_each(|&(node, surface)| lowest[node] = surface);
         let lowest = pools::spread(window, lowest, pools::CLEARANCE, min);
@@ -255,5 +275,6 @@ impl<'a> Streams<'a> {
     /// Whether enough water leaves a node to make a stream.
     pub(super) fn is_stream(&self, node: usize) -> bool {
         (self.steps[node] != STAY) & (self.areas[node] >= SOURCE_NODES)
+            && !self.is_near_border(node)
     }
 }

@@ -1,0 +1,122 @@
+//! Which chart owns each point of a planet, and how far the point is from a border.
+//!
+//! Each node of the lattice has an owner, and a distance to the nearest border. A chart counts that distance as
+//! positive on its own nodes and negative on the others', and interpolates it. So at most one chart is above zero
+//! at any point. Near a border the point is first moved by noise, which makes the border as ragged as a divide.
+
+use super::Setting;
+use super::chart::{RUN, unit};
+use super::cube_lattice::CubeLattice;
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+use core::f64::consts::FRAC_PI_2;
+use cuesta_noise_core::math::{max, min, smoothstep};
+use cuesta_noise_core::{Batch, CubeFace, Error, NoiseFn, Perlin};
+use glam::DVec3;
+
+/// The longest wavelength of the noise, and its amplitude, in cells. Tuned by eye.
+const WARP: [f64; 2] = [1.0, 0.6];
+/// The noise fades out between these many cells from a border. Derived: it moves a point by under the first.
+const WARPED: [f64; 2] = [0.5, 1.0];
+/// Without the noise, the distance changes by at most this much in a metre. Derived: by √2 in a cell along a diagonal,
+/// and the lattice's cells are down to 0.6 of their nominal size across.
+const STEEPEST: f64 = 2.5;
+/// With it, the distance seldom changes by more than this. Measured.
+pub(super) const STEEPEST_WARPED: f64 = 6.0;
+
+pub(super) struct Borders {
+    /// The cells along the side of a face.
+    cells: usize,
+    /// The metres in a cell, in the middle of a face.
+    spacing: f64,
+    radius: f64,
+    /// For each vertex of each face: its chart, and the steps to a node that is beside another's.
+    vertices: Vec<[u8; 2]>,
+    warp: [Box<dyn NoiseFn<3>>; 3],
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Ownership {
+    pub(super) chart: usize,
+    /// About the metres to the nearest border.
+    pub(super) clearance: f64,
+}
+
+impl Borders {
+    /// It gives each node's steps to the last before a border too.
+    pub(super) fn new(
+        setting: &Setting,
+        lattice: &CubeLattice,
+        owners: &[u8],
+    ) -> Result<(Self, Vec<u8>), Error> {
+        let is_last =
+            |&node: &usize| lattice.neighbours.of(node).any(|n| owners[n] != owners[node]);
+        let last = (0..lattice.len()).filter(is_last);
+        let steps = lattice.neighbours.steps_from(last, u8::MAX, |_, _| {});
+        let vertices = lattice.vertices.iter().map(|&n| [owners[n as usize], steps[n as usize]]);
+
+        let (cells, radius) = (lattice.cells, setting.radius);
+        let spacing = FRAC_PI_2 * radius / cells as f64;
+        let noise = |axis: u64| -> Result<Box<dyn NoiseFn<3>>, Error> {
+            let first =
+                Perlin::new(setting.seed.named("borders").indexed(axis), WARP[0] * spacing)?;
+            Ok(Box::new(first.fbm(setting.coarsest as u32)?))
+        };
+        let warp = [noise(0)?, noise(1)?, noise(2)?];
+        Ok((Self { cells, spacing, radius, vertices: vertices.collect(), warp }, steps))
+    }
+
+    /// The owner of a unit direction, with the metres within which no noise can put a border. Where those are
+    /// not above zero, the owner may be wrong.
+    pub(super) fn sure_ownership(&self, direction: DVec3) -> Ownership {
+        let Ownership { chart, clearance } = self.unwarped(direction);
+        Ownership { chart, clearance: (clearance - WARPED[1] * self.spacing) / STEEPEST }
+    }
+
+    /// The owners of up to [`RUN`] unit directions. The rest of the list means nothing.
+    pub(super) fn ownerships(&self, directions: &[DVec3]) -> [Ownership; RUN] {
+        let mut found = [Ownership::default(); RUN];
+        let (mut near, mut points, mut len) = ([0; RUN], [[0.0; 3]; RUN], 0);
+        for (index, &direction) in directions.iter().enumerate() {
+            found[index] = self.unwarped(direction);
+            if found[index].clearance < WARPED[1] * self.spacing {
+                (near[len], points[len]) = (index, (direction * self.radius).into());
+                len += 1;
+            }
+        }
+        if len == 0 {
+            return found;
+        }
+        let mut shifts = [[0.0; RUN]; 3];
+        for (noise, shifts) in self.warp.iter().zip(&mut shifts) {
+            noise.fill(Batch::points(&points[..len]), &mut shifts[..len]);
+        }
+        for (number, &index) in near[..len].iter().enumerate() {
+            let cells = found[index].clearance / self.spacing;
+            let share = smoothstep(((WARPED[1] - cells) / (WARPED[1] - WARPED[0])) as f32);
+            let shift = DVec3::from([0, 1, 2].map(|a| f64::from(shifts[a][number] * share)));
+            let moved = DVec3::from(points[number]) + shift * (WARP[1] * self.spacing);
+            found[index] = self.unwarped(unit(moved));
+        }
+        found
+    }
+
+    fn unwarped(&self, direction: DVec3) -> Ownership {
+        let Some((face, at)) = CubeFace::locate(direction) else { return Ownership::default() };
+        let [x, z] = at.map(|at| (at + 1.0) / 2.0 * self.cells as f64);
+        let [column, row] = [x, z].map(|cells| min(cells as usize, self.cells - 1));
+        let (x, z, side) = (x - column as f64, z - row as f64, self.cells + 1);
+        let first = (face as usize * side + row) * side + column;
+        let corners = [0, 1, side, side + 1].map(|offset| self.vertices[first + offset]);
+        let weights = [(1.0 - x) * (1.0 - z), x * (1.0 - z), (1.0 - x) * z, x * z];
+        let of = |chart: u8| {
+            let signed = |(&[owner, steps], weight): (&[u8; 2], f64)| {
+                (f64::from(steps) + 0.5) * if owner == chart { weight } else { -weight }
+            };
+            let cells: f64 = corners.iter().zip(weights).map(signed).sum();
+            Ownership { chart: chart.into(), clearance: max(cells, 0.0) * self.spacing }
+        };
+        let mut owners = corners.iter().map(|corner| of(corner[0]));
+        owners.find(|own| own.clearance > 0.0).unwrap_or_else(|| of(corners[0][0]))
+    }
+}
