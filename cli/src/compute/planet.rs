@@ -27,6 +27,8 @@ pub(crate) struct PlanetMesh {
     pub(crate) positions: Vec<[f32; 3]>,
     pub(crate) normals: Vec<[f32; 3]>,
     pub(crate) colours: Vec<[f32; 3]>,
+    /// Of rivers and lakes, in metres.
+    pub(crate) depths: Vec<f32>,
     pub(crate) indices: Vec<u32>,
     pub(crate) instances: Vec<Instance>,
     /// Each vertex, by the bits of its direction. Every patch that has it gives the same.
@@ -80,6 +82,14 @@ impl PlanetMesh {
         Ok(planet)
     }
 
+    /// The unit vector from the planet's centre to a vertex, and the metres to it.
+    pub(crate) fn vertical(&self, index: u32) -> ([f64; 3], f64) {
+        let point =
+            [0, 1, 2].map(|a| self.origin[a] + f64::from(self.positions[index as usize][a]));
+        let distance = point.iter().map(|part| part * part).sum::<f64>().sqrt();
+        (point.map(|part| part / distance), distance)
+    }
+
     fn weld(&mut self, id: NodeId, chunk: &Chunk, cells: u32) -> Result<(), Error> {
         let (mesh, side) = (chunk.mesh(), cells as usize + 1);
         let mut directions = vec![[0.0; 3]; side * side];
@@ -87,8 +97,8 @@ impl PlanetMesh {
         let mut numbers = vec![None; mesh.positions().len()];
         for &index in mesh.indices() {
             let index = index as usize;
+            let [x, z] = mesh.uvs()[index].map(|share| (share * cells as f32).round() as usize);
             let number = *numbers[index].get_or_insert_with(|| {
-                let [x, z] = mesh.uvs()[index].map(|share| (share * cells as f32).round() as usize);
                 let next = self.positions.len() as u32;
                 match [x, z].iter().any(|&along| along == 0 || along == side - 1) {
                     true => *self
@@ -107,6 +117,7 @@ impl PlanetMesh {
                 );
                 self.normals.push(mesh.normals()[index]);
                 self.colours.push(mesh.colours()[index]);
+                self.depths.push(chunk.maps().water()[z * side + x]);
             }
             self.indices.push(number);
         }

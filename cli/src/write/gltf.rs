@@ -78,12 +78,7 @@ fn add_fresh_water(scene: &mut Scene, region: Region, maps: &Maps) -> io::Result
             }));
         }
     }
-    if positions.is_empty() {
-        return Ok(());
-    }
-    let (normals, colours) =
-        (vec![[0.0, 1.0, 0.0]; positions.len()], vec![WATER.0; positions.len()]);
-    scene.add(Model::new("rivers", &positions).normals(&normals).colours(&colours).opacity(WATER.1))
+    add_rivers(scene, &positions, &vec![[0.0, 1.0, 0.0]; positions.len()])
 }
 
 pub(crate) fn write_planet(
@@ -99,27 +94,50 @@ pub(crate) fn write_planet(
         if let Some(level) = plan.world.sea_level() {
             add_ocean(&mut scene, planet, radius + f64::from(level))?;
         }
+        add_planets_fresh_water(&mut scene, planet)?;
         finish(scene, planet.origin, plan, &planet.instances, writer)
     })
 }
 
+/// As [`add_fresh_water`], on a planet's triangles.
+fn add_planets_fresh_water(scene: &mut Scene, planet: &PlanetMesh) -> io::Result<()> {
+    let level = |index: u32| {
+        let depth = f64::from(planet.depths[index as usize]);
+        (depth > 0.0).then(|| planet.vertical(index).1 + depth)
+    };
+    let (mut positions, mut normals) = (Vec::new(), Vec::new());
+    for corners in planet.indices.chunks(3) {
+        let Some(lowest) = corners.iter().copied().filter_map(level).reduce(min) else { continue };
+        for &index in corners {
+            let (up, ground) = planet.vertical(index);
+            let surface = level(index).unwrap_or(min(ground, lowest));
+            positions.push([0, 1, 2].map(|a| (up[a] * surface - planet.origin[a]) as f32));
+            normals.push(up.map(|part| part as f32));
+        }
+    }
+    add_rivers(scene, &positions, &normals)
+}
+
+/// Adds loose triangles of fresh water, if there are any.
+fn add_rivers(scene: &mut Scene, positions: &[[f32; 3]], normals: &[[f32; 3]]) -> io::Result<()> {
+    if positions.is_empty() {
+        return Ok(());
+    }
+    let colours = vec![WATER.0; positions.len()];
+    scene.add(Model::new("rivers", positions).normals(normals).colours(&colours).opacity(WATER.1))
+}
+
 /// The ground's own triangles, wherever one dips under the sea, moved to its surface.
 fn add_ocean(scene: &mut Scene, planet: &PlanetMesh, surface: f64) -> io::Result<()> {
-    let from_centre = |index: u32| {
-        let point =
-            [0, 1, 2].map(|a| planet.origin[a] + f64::from(planet.positions[index as usize][a]));
-        let distance = point.iter().map(|part| part * part).sum::<f64>().sqrt();
-        (point.map(|part| part / distance), distance)
-    };
     let flooded = planet
         .indices
         .chunks(3)
-        .filter(|corners| corners.iter().any(|&index| from_centre(index).1 < surface));
+        .filter(|corners| corners.iter().any(|&index| planet.vertical(index).1 < surface));
     let (mut numbers, mut positions, mut normals) =
         (vec![None; planet.positions.len()], Vec::new(), Vec::new());
     let number = |&index: &u32| {
         *numbers[index as usize].get_or_insert_with(|| {
-            let (up, _) = from_centre(index);
+            let (up, _) = planet.vertical(index);
             positions.push([0, 1, 2].map(|a| (up[a] * surface - planet.origin[a]) as f32));
             normals.push(up.map(|part| part as f32));
             positions.len() as u32 - 1

@@ -113,7 +113,8 @@ impl Chunk {
         &self.instances
     }
 
-    /// The rivers that cross it, as [`World::rivers_in`](crate::World::rivers_in) gives them.
+    /// The rivers that cross it, as [`World::rivers_in`](crate::World::rivers_in) gives them. On a planet, they lie on
+    /// its [map](crate::World::radius).
     pub fn rivers(&self) -> &[River] {
         &self.rivers
     }

@@ -38,6 +38,7 @@ pub(super) fn build_patch(
     cx: &mut Context<'_>,
 ) -> Result<(), Error> {
     let (cells, side) = (tree.cells(), tree.cells() as usize + 1);
+    own.pipeline.prepare_tile(tile, own.footprint, cx)?;
     cx.with_scratch(|Scratch { levels: [fine, coarse], patch }, cx| {
         let (patch, ..) = match patch.take().filter(|kept| (kept.1, kept.2) == (radius, cells)) {
             Some(kept) => patch.insert(kept),
@@ -59,7 +60,7 @@ pub(super) fn build_patch(
             }
         }
     })?;
-    chunk.rivers.clear();
+    chunk.rivers = own.pipeline.rivers_on(tile, own.footprint)?;
     let extent =
         Extent { area: Area::Tile(tile), size: [side; 2], spacing: tree.spacing(tile.level()) };
     paint_and_plant(own, plants, extent, params, chunk, cx)

@@ -7,8 +7,8 @@
 //!   lie on its sphere, around the origin.
 //!
 //! Other code asks a [`Domain`] for positions, frames and distances, and does not ask which it is. The
-//! exceptions are the three jobs that need another algorithm on each: building noises (2D or 3D), finding
-//! the sites of plants, and meshing a patch.
+//! exceptions are the jobs that need another algorithm on each: building noises (2D or 3D), solving the
+//! climate and the drainage, finding the sites of plants, and meshing a patch.
 
 mod field;
 mod memo;
@@ -50,7 +50,6 @@ impl Domain {
             ("agents", !spec.agents.is_empty()),
             ("map", spec.map.extent.is_some()),
             ("mesas", spec.mesas.is_some()),
-            ("rivers", spec.rivers.is_some()),
         ];
         if let Some((key, _)) = flat_only.iter().find(|(_, given)| *given) {
             return Err(Error::invalid(key, "given", "none on a planet"));

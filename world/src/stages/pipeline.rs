@@ -7,8 +7,8 @@ use crate::domain::{Domain, Field, Memo, Passes, Places, Samples, Wanted, share}
 use crate::erosion::{Cache, River, RiverPoint, Waters};
 use crate::heightfield::{Context, GridMut, Region};
 use crate::layers::{Layers, Outputs};
-use crate::noise::NoiseFn;
 use crate::noise::math::{max, min};
+use crate::noise::{CubeTile, NoiseFn};
 use crate::scatter::Aabb;
 use crate::spec::{Output, Terrain};
 use crate::{Error, ErrorKind};
@@ -44,7 +44,12 @@ impl Pipeline {
         let (spec, domain) = (layers.spec, layers.domain);
         let base = layers.root(&spec.terrain.height, Terrain::HEIGHT)?;
         let map_inputs = spec.map.inputs().map(|(name, input, [least, most])| {
-            Ok((name, share(layers.root(input, &format!("map.{name}"))?.map.clamp(least, most)?)))
+            let Field { map, space } = layers.root(input, &format!("map.{name}"))?;
+            let field = domain.field(
+                || Ok(share(map.clamp(least, most)?)),
+                || Ok(share(space.clamp(least, most)?)),
+            )?;
+            Ok((name, field))
         });
         let map_inputs = map_inputs.collect::<Result<_, Error>>()?;
         let (region, map_spacing) =
@@ -136,6 +141,19 @@ impl Pipeline {
             request.reach += stage.reach();
         }
         self.run_passes(region, footprint, wanted, memo)
+    }
+
+    /// Prepares the stages for a patch of a planet.
+    pub(crate) fn prepare_tile(
+        &self,
+        tile: CubeTile,
+        footprint: f64,
+        cx: &mut Context<'_>,
+    ) -> Result<(), Error> {
+        let prepare = |stage: &Arc<dyn Stage>| {
+            cx.stage(0.0..0.0, |cx| stage.prepare_tile(tile, footprint, cx))
+        };
+        self.stages.iter().try_for_each(prepare)
     }
 
     /// Runs the passes on a region whose heights are not needed. Only rivers and the like gain by that, so a world
@@ -247,6 +265,15 @@ impl Pipeline {
         let (footprint, mut rivers) = (self.footprint_in(region, footprint), Vec::new());
         for stage in &self.stages {
             rivers.extend(stage.rivers_in(region, footprint)?);
+        }
+        Ok(rivers)
+    }
+
+    /// The same for a patch of a planet.
+    pub(crate) fn rivers_on(&self, tile: CubeTile, footprint: f64) -> Result<Vec<River>, Error> {
+        let mut rivers = Vec::new();
+        for stage in &self.stages {
+            rivers.extend(stage.rivers_on(tile, footprint)?);
         }
         Ok(rivers)
     }

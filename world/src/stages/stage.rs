@@ -1,10 +1,11 @@
 //! What every stage of a world is, and what it is built from.
 
 use crate::Error;
-use crate::domain::{Field, Shared};
+use crate::domain::Field;
 use crate::erosion::{Cache, River, RiverPoint, Waters};
 use crate::heightfield::{Context, Region};
 use crate::layers::{Layers, Outputs};
+use crate::noise::CubeTile;
 use crate::scatter::Aabb;
 use crate::spec::Output;
 use alloc::sync::Arc;
@@ -39,6 +40,16 @@ pub(crate) trait Stage: Send + Sync {
         Ok(())
     }
 
+    /// The same for a patch of a planet.
+    fn prepare_tile(
+        &self,
+        _tile: CubeTile,
+        _footprint: f64,
+        _cx: &mut Context<'_>,
+    ) -> Result<(), Error> {
+        Ok(())
+    }
+
     /// Fills the cache for all of `area`, or says that it does not fit.
     fn prefetch(
         &self,
@@ -62,6 +73,11 @@ pub(crate) trait Stage: Send + Sync {
     /// The parts of its rivers that cross `region`.
     fn rivers_in(&self, region: Region, _footprint: f64) -> Result<Vec<River>, Error> {
         Ok(self.waters().map_or(Vec::new(), |waters| waters.rivers_in(region)))
+    }
+
+    /// The same for a patch of a planet.
+    fn rivers_on(&self, _tile: CubeTile, _footprint: f64) -> Result<Vec<River>, Error> {
+        Ok(Vec::new())
     }
 
     /// The point of its rivers that is nearest to `position`, within `radius` metres.
@@ -119,7 +135,7 @@ pub(crate) struct Assembly<'r, 'a> {
     /// The metres between the samples that agents work on.
     pub(crate) map_spacing: f64,
     /// The layers of `[map]`, by their names on a patch.
-    pub(crate) map_inputs: Vec<(&'static str, Shared<2>)>,
+    pub(crate) map_inputs: Vec<(&'static str, Field)>,
 }
 
 impl Assembly<'_, '_> {

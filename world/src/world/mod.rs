@@ -165,12 +165,14 @@ impl World {
         self.parts.pipeline.waters()
     }
 
-    /// The parts of the world's rivers that cross `region`, whether endless or an eroded map's. They join
-    /// those of neighbouring regions of the same spacing exactly. A coarse region leaves out small endless rivers.
+    /// The parts of the world's rivers that cross `region`, whether endless, a planet's or an eroded map's. They join
+    /// those of neighbouring regions of the same spacing exactly. A coarse region leaves out the small rivers of `[rivers]`.
+    ///
+    /// A planet's rivers lie on its [map](World::radius). None is cut at the date line, where its `x` jumps.
     ///
     /// # Errors
     ///
-    /// If they are endless, and the region is over about 1,000 km square at full detail.
+    /// If they come from `[rivers]`, and the region is over about 1,000 km square at full detail.
     pub fn rivers_in(&self, region: Region) -> Result<Vec<River>, Error> {
         self.parts.pipeline.rivers_in(region, self.footprint)
     }

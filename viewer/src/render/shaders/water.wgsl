@@ -34,7 +34,10 @@ fn carried_ripples(position: vec3f, current: vec2f, blur: f32) -> vec3f {
         return ripples(position, blur);
     }
     let phases = fract(frame.seconds / CYCLE + vec2f(0.0, 0.5));
-    let way = vec3f(current.x, 0.0, current.y) * CURRENT * CYCLE;
+    // A planet's north pole is along Y. On a plane Y is up, and east is X.
+    let up = up_at(position);
+    let east = normalize(vec3f(up.z + 1e-6, 0.0, -up.x));
+    let way = (east * current.x + cross(east, up) * current.y) * CURRENT * CYCLE;
     return mix(ripples(position - way * phases.x, blur), ripples(position - way * phases.y, blur), abs(2.0 * phases.x - 1.0));
 }
 

@@ -62,7 +62,11 @@ impl Chain {
         let outputs = spec.agents.iter().flat_map(AgentSpec::outputs).copied();
         let chain = Self {
             ground: assembly.ground().map.clone(),
-            inputs: assembly.map_inputs.clone(),
+            inputs: assembly
+                .map_inputs
+                .iter()
+                .map(|(name, field)| (*name, field.map.clone()))
+                .collect(),
             steps: steps.collect::<Result<_, _>>()?,
             outputs: outputs.chain([Output::Ground]).collect(),
         };
