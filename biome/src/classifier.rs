@@ -3,7 +3,7 @@
 use crate::conditions::FACTORS;
 use crate::ramp::{Border, RUN, any};
 use crate::table::{MAX_VALUE, Row, Table};
-use crate::{Conditions, Factor, Rule, Whittaker};
+use crate::{Conditions, Factor, Koppen, Rule, Whittaker, koppen};
 use alloc::format;
 use alloc::vec::Vec;
 use core::ops::Range;
@@ -19,17 +19,41 @@ const MAX_RULES: usize = 64;
 /// every border that has a blend. See the [crate's example](crate).
 #[derive(Clone, Debug, PartialEq)]
 pub struct Classifier {
-    table: Table,
+    scheme: Scheme,
     rules: Vec<Rule>,
     borders: [Border; FACTORS],
     biomes: usize,
 }
 
-/// The settings of a [`Classifier`]: a table of rows or Whittaker's diagram, and then any rules.
+/// What gives the weights before any rule.
+#[derive(Clone, Debug, PartialEq)]
+enum Scheme {
+    Table(Table),
+    Koppen,
+}
+
+impl Scheme {
+    fn factors(&self) -> &[Factor] {
+        match self {
+            Self::Table(table) => &table.axes,
+            Self::Koppen => &koppen::FACTORS,
+        }
+    }
+
+    fn highest_biome(&self) -> usize {
+        match self {
+            Self::Table(table) => table.biomes().max().unwrap_or(0),
+            Self::Koppen => Koppen::ALL.len() - 1,
+        }
+    }
+}
+
+/// The settings of a [`Classifier`]: a table of rows, Whittaker's diagram or Köppen's classes, and then any rules.
 #[derive(Clone, Debug, PartialEq)]
 #[must_use]
 pub struct ClassifierParams {
-    whittaker: bool,
+    /// What takes the place of the rows, and its name in errors.
+    ready_made: Option<(Scheme, &'static str)>,
     rows: Vec<Row>,
     heights: [f32; 2],
     rules: Vec<Rule>,
@@ -39,14 +63,21 @@ pub struct ClassifierParams {
 impl Default for ClassifierParams {
     fn default() -> Self {
         let borders = Default::default();
-        Self { whittaker: false, rows: Vec::new(), heights: [0.0, 1.0], rules: Vec::new(), borders }
+        Self { ready_made: None, rows: Vec::new(), heights: [0.0, 1.0], rules: Vec::new(), borders }
     }
 }
 
 impl ClassifierParams {
     /// Classifies by temperature and precipitation, into the biomes of [`Whittaker`], with no rows.
     pub fn whittaker() -> Self {
-        Self { whittaker: true, ..Self::default() }
+        let scheme = Scheme::Table(Whittaker::table());
+        Self { ready_made: Some((scheme, "Whittaker's diagram")), ..Self::default() }
+    }
+
+    /// Classifies into the climates of [`Koppen`], with no rows. It reads [`Factor::Summer`], [`Factor::Winter`],
+    /// [`Factor::Precipitation`] and [`Factor::SummerRain`], which [`Seasons`](crate::Seasons) gives.
+    pub fn koppen() -> Self {
+        Self { ready_made: Some((Scheme::Koppen, "Köppen's classes")), ..Self::default() }
     }
 
     /// Adds a row. The last row whose `height` and `moisture` are both reached wins. Give them in
@@ -96,11 +127,11 @@ impl ClassifierParams {
             highest,
             Error::check("heights", lowest, -MAX_VALUE..=MAX_VALUE)?..=MAX_VALUE,
         )?;
-        let table = match (self.whittaker, self.rows.is_empty()) {
-            (false, _) => Table::of_rows(&self.rows, self.heights)?,
-            (true, true) => Whittaker::table(),
-            (true, false) => {
-                return Err(Error::invalid("rows", "given", "none, with Whittaker's diagram"));
+        let scheme = match self.ready_made {
+            None => Scheme::Table(Table::of_rows(&self.rows, self.heights)?),
+            Some((scheme, _)) if self.rows.is_empty() => scheme,
+            Some((_, name)) => {
+                return Err(Error::invalid("rows", "given", format_args!("none, with {name}")));
             }
         };
         for (factor, border) in Factor::ALL.iter().zip(self.borders) {
@@ -116,7 +147,7 @@ impl ClassifierParams {
         }
         let named =
             self.rows.iter().map(|row| row.biome).chain(self.rules.iter().map(|rule| rule.biome));
-        let biomes = table.biomes().chain(named).max().unwrap_or(0).saturating_add(1);
+        let biomes = named.fold(scheme.highest_biome(), usize::max).saturating_add(1);
         for (name, count, most) in
             [("biomes", biomes, MAX_BIOMES), ("rules", self.rules.len(), MAX_RULES)]
         {
@@ -130,7 +161,7 @@ impl ClassifierParams {
                 ));
             }
         }
-        Ok(Classifier { table, rules: self.rules, borders: self.borders, biomes })
+        Ok(Classifier { scheme, rules: self.rules, borders: self.borders, biomes })
     }
 }
 
@@ -171,7 +202,7 @@ impl Classifier {
     /// Whether any border depends on `factor`. Those that none does need not be computed.
     pub fn uses(&self, factor: Factor) -> bool {
         let mut limits = self.rules.iter().flat_map(|rule| &rule.limits);
-        self.table.axes.contains(&factor) || limits.any(|limit| limit.factor == factor)
+        self.scheme.factors().contains(&factor) || limits.any(|limit| limit.factor == factor)
     }
 
     /// Fills `weights` with a map for each biome, one after another. It does not allocate.
@@ -183,7 +214,7 @@ impl Classifier {
         for &factor in Factor::ALL.iter().filter(|&&factor| self.uses(factor)) {
             conditions.require(factor)?;
         }
-        let len = conditions.of(self.table.axes[0]).len();
+        let len = conditions.of(self.scheme.factors()[0]).len();
         conditions.check_len(len)?;
         check_weights(weights, self.biomes, len)?;
         vectorised(
@@ -212,16 +243,21 @@ impl Classifier {
     ) {
         let len = run.len();
         weights.chunks_mut(stride).for_each(|map| map[..len].fill(0.0));
-        let ([mut first, mut second], axes) = ([[0.0; RUN]; 2], self.table.axes);
-        let (first, second) = (&mut first[..len], &mut second[..len]);
-        self.roughen(conditions, axes[0], run.start, first);
-        self.roughen(conditions, axes[1], run.start, second);
-        self.table.weigh(
-            [first, second],
-            axes.map(|axis| self.borders[axis as usize]),
-            weights,
-            stride,
-        );
+        let mut runs = [[0.0; RUN]; 4];
+        for (&factor, values) in self.scheme.factors().iter().zip(&mut runs) {
+            self.roughen(conditions, factor, run.start, &mut values[..len]);
+        }
+        let [first, second, third, fourth] = runs.each_mut().map(|values| &mut values[..len]);
+        let border = |factor: Factor| self.borders[factor as usize];
+        match &self.scheme {
+            Scheme::Table(table) => {
+                table.weigh([first, second], table.axes.map(border), weights, stride);
+            }
+            Scheme::Koppen => {
+                let borders = koppen::FACTORS.map(border);
+                koppen::weigh([first, second, third, fourth], borders, weights, stride);
+            }
+        }
 
         let (shares, values) = (first, second);
         for rule in &self.rules {

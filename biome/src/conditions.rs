@@ -2,7 +2,7 @@
 
 use cuesta_noise_core::{Error, ErrorKind};
 
-pub(crate) const FACTORS: usize = 11;
+pub(crate) const FACTORS: usize = 14;
 
 /// Something that decides where a biome lies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -35,6 +35,12 @@ pub enum Factor {
     Rock,
     /// How much of it is loose stone, from 0 to 1.
     Scree,
+    /// The warmest month's mean, in degrees Celsius.
+    Summer,
+    /// The coldest month's mean, in degrees Celsius.
+    Winter,
+    /// The share of the precipitation that falls in the warmer half of the year, from 0 to 1.
+    SummerRain,
 }
 
 impl Factor {
@@ -51,6 +57,9 @@ impl Factor {
         Self::Water,
         Self::Rock,
         Self::Scree,
+        Self::Summer,
+        Self::Winter,
+        Self::SummerRain,
     ];
 
     /// Its name in lower case.
@@ -67,6 +76,9 @@ impl Factor {
             "water",
             "rock",
             "scree",
+            "summer",
+            "winter",
+            "summer_rain",
         ][self as usize]
     }
 }

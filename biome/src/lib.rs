@@ -40,7 +40,10 @@
 //! | | |
 //! |---|---|
 //! | [`Climate`] | Temperature and precipitation, from latitude, altitude and moisture |
+//! | [`Circulation`] | A whole planet's winds, [`Seasons`] and runoff, solved from its heights |
+//! | [`RainShadow`] | The rain that a steady wind brings to a flat world |
 //! | [`Whittaker`] | The nine biomes of Whittaker's diagram |
+//! | [`Koppen`] | Köppen's thirty classes of climate |
 //! | [`Response`] | A height curve that changes with moisture |
 //! | [`Lakes`] | A whole landscape of mountains, lowlands, algae and water |
 //!
@@ -53,19 +56,25 @@
 
 extern crate alloc;
 
+mod circulation;
 mod classifier;
 mod climate;
 mod colour;
 mod conditions;
+mod koppen;
 mod lakes;
 mod palette;
+mod rain_shadow;
 mod ramp;
 mod response;
 mod rule;
+mod seasons;
 mod slices;
+mod spline;
 mod table;
 mod whittaker;
 
+pub use circulation::{Circulation, CirculationParams, PlanetClimate};
 pub use classifier::{Classifier, ClassifierParams};
 pub use climate::{Belt, Climate, ClimateParams};
 pub use colour::{from_srgb, to_srgb};
@@ -73,10 +82,13 @@ pub use conditions::{Conditions, Factor};
 pub use cuesta_heightfield as heightfield;
 pub use cuesta_noise_core as noise;
 pub use cuesta_noise_core::Error;
+pub use koppen::Koppen;
 pub use lakes::{LakeZone, Lakes, LakesParams};
 pub use palette::Palette;
+pub use rain_shadow::{RainShadow, RainShadowParams};
 pub use response::Response;
 pub use rule::Rule;
+pub use seasons::Seasons;
 pub use slices::classify;
 pub use whittaker::Whittaker;
 

@@ -13,8 +13,8 @@ macro_rules! hide_pictures {
 
 /// [bake-limits]: crate::heightfield::Region
 /// [biomes-and-plants]: crate::reference::cover
-/// [biomes-and-plants-climate]: crate::reference::cover#climate
 /// [biomes-and-plants-lakes]: crate::reference::cover#lakes
+/// [climate]: crate::reference::climate
 /// [landforms]: crate::reference::landforms
 /// [landforms-limits]: crate::reference::landforms#limits
 /// [landforms-the-finish]: crate::reference::landforms#the-finish
@@ -25,6 +25,7 @@ macro_rules! hide_pictures {
 #[doc = hide_pictures!()]
 pub mod layers {}
 
+/// [climate]: crate::reference::climate
 /// [island-picture]: data:image/png,
 /// [mesas-picture]: data:image/png,
 /// [own-parts]: crate::WorldBuilder
@@ -35,6 +36,15 @@ pub mod layers {}
 #[doc = hide_pictures!()]
 pub mod landforms {}
 
+/// [biomes-and-plants]: crate::reference::cover
+/// [landforms-outputs]: crate::reference::landforms#outputs
+/// [recipes]: crate::reference::layers
+///
+#[doc = include_str!("../reference/climate.md")]
+#[doc = hide_pictures!()]
+pub mod climate {}
+
+/// [climate]: crate::reference::climate
 /// [forest-picture]: data:image/png,
 /// [landforms-outputs]: crate::reference::landforms#outputs
 /// [own-parts]: crate::WorldBuilder

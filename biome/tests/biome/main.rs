@@ -1,9 +1,12 @@
 //! What a user of the crate can observe.
 
+mod circulation;
 mod classifier;
 mod climate;
+mod koppen;
 mod lakes;
 mod palette;
+mod rain_shadow;
 mod response;
 mod slices;
 

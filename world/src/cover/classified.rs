@@ -21,6 +21,9 @@ const OUTPUTS: [(Factor, Output); 6] = [
     (Factor::Scree, Output::Scree),
 ];
 
+/// The factors of [`Maps::seasons`], in their order.
+pub(super) const SEASONS: [Factor; 3] = [Factor::Summer, Factor::Winter, Factor::SummerRain];
+
 pub(super) struct Classified {
     names: Vec<String>,
     classifier: Classifier,
@@ -81,6 +84,11 @@ impl CoverKind for Classified {
             for ((factor, field), values) in self.outputs.iter().zip(outputs) {
                 samples.fill(field, values)?;
                 conditions = conditions.with(*factor, values);
+            }
+            for (factor, values) in SEASONS.into_iter().zip(&maps.seasons) {
+                if self.classifier.uses(factor) {
+                    conditions = conditions.with(factor, values);
+                }
             }
             let conditions = conditions
                 .with(Factor::Height, heights)

@@ -2,7 +2,7 @@
 
 use super::maps::Maps;
 use crate::Error;
-use crate::biome::Factor;
+use crate::biome::{Factor, Koppen};
 use crate::domain::Samples;
 use crate::heightfield::Context;
 use alloc::string::String;
@@ -24,6 +24,13 @@ impl Biome {
     /// A typical colour, in linear light, for a map or its legend.
     pub fn colour(&self) -> [f32; 3] {
         self.colour
+    }
+
+    /// Whether it is one of Köppen's classes, and its symbol starts with `letters`, as `Dfb` does with `D` and `Df`.
+    pub(crate) fn is_within(&self, letters: &str) -> bool {
+        !letters.is_empty()
+            && self.name.starts_with(letters)
+            && Koppen::ALL.iter().any(|class| class.name() == self.name)
     }
 }
 

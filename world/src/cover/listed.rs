@@ -1,7 +1,7 @@
 //! Builds the classifier that a recipe's `[biomes]` lists.
 
 use super::classified::Classified;
-use crate::biome::{ClassifierParams, Factor, Palette, Rule, Whittaker};
+use crate::biome::{ClassifierParams, Factor, Koppen, Palette, Rule, Whittaker};
 use crate::layers::{Layers, OwnBiomes};
 use crate::spec::{BiomeSpec, Factors, Rows, unknown};
 use crate::{Error, ErrorKind};
@@ -20,13 +20,23 @@ pub(super) fn build<'a>(spec: &'a BiomeSpec, layers: &mut Layers<'a>) -> Result<
     let [lowest, highest] = if height.is_some() { [0.0, 1.0] } else { layers.spec.terrain.range };
     let classifier = classifier(spec, &names).heights(lowest, highest).build();
     let classifier = classifier.map_err(|error| error.within("biomes"))?;
-    let gradient =
-        |name| spec.colours[name].iter().map(|colour| colour.linear()).collect::<Vec<_>>();
-    let palette = Palette::new(names.iter().map(gradient))?;
+    let palette = Palette::new(names.iter().filter_map(|name| gradient(spec, name)))?;
     let mut cover =
         Classified::new(OwnBiomes { classifier, palette, names }, noise, &layers.outputs)?;
     (cover.height, cover.mottle) = (height, mottle);
     Ok(cover)
+}
+
+/// A biome's colours. One of Köppen's classes takes those of the longest start of its symbol that has any, such as
+/// `Df` or `D` for `Dfb`, or else its natural ones.
+fn gradient(spec: &BiomeSpec, name: &str) -> Option<Vec<[f32; 3]>> {
+    let listed = |name: &str| Some(spec.colours.get(name)?.iter().map(|c| c.linear()).collect());
+    let class = Koppen::ALL.iter().find(|class| class.name() == name);
+    let Some(class) = class.filter(|_| matches!(spec.rows, Rows::Koppen)) else {
+        return listed(name);
+    };
+    let inherited = (1..=name.len()).rev().find_map(|letters| listed(&name[..letters]));
+    inherited.or_else(|| Some(class.colours().into()))
 }
 
 /// The biomes, in the order that the rows and then the rules first name them.
@@ -38,8 +48,12 @@ fn names(spec: &BiomeSpec) -> Result<Vec<String>, Error> {
             names.extend(Whittaker::ALL.iter().map(|biome| biome.name().into()));
             &[]
         }
+        Rows::Koppen => {
+            names.extend(Koppen::ALL.iter().map(|class| class.name().into()));
+            &[]
+        }
     };
-    if let Some(name) = names.iter().find(|&name| !spec.colours.contains_key(name)) {
+    if let Some(name) = names.iter().find(|name| gradient(spec, name).is_none()) {
         let path = format!("biomes.colours.{name}");
         return Err(Error::new(
             ErrorKind::Missing,
@@ -51,7 +65,7 @@ fn names(spec: &BiomeSpec) -> Result<Vec<String>, Error> {
     let rows = rows.iter().enumerate().map(|(index, row)| ("rows", index, &row.biome));
     let rules = spec.rules.iter().enumerate().map(|(index, rule)| ("rules", index, &rule.biome));
     for (list, index, name) in rows.chain(rules) {
-        if !spec.colours.contains_key(name) {
+        if gradient(spec, name).is_none() {
             let error = unknown(
                 &format!("biomes.{list}.{index}.biome"),
                 name,
@@ -71,6 +85,7 @@ fn classifier(spec: &BiomeSpec, names: &[String]) -> ClassifierParams {
     let number = |name: &String| names.iter().take_while(|&other| other != name).count();
     let mut params = match &spec.rows {
         Rows::Whittaker => ClassifierParams::whittaker(),
+        Rows::Koppen => ClassifierParams::koppen(),
         Rows::Listed(rows) => rows.iter().fold(ClassifierParams::default(), |params, row| {
             params.row(number(&row.biome), row.height, row.moisture)
         }),

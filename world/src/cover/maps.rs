@@ -12,6 +12,8 @@ pub struct Maps {
     pub(crate) moisture: Vec<f32>,
     pub(crate) temperatures: Vec<f32>,
     pub(crate) precipitation: Vec<f32>,
+    /// The summers, the winters and the summers' shares of the rain. They are empty unless the biomes read them.
+    pub(crate) seasons: [Vec<f32>; 3],
     pub(crate) water: Vec<f32>,
     pub(crate) currents: Vec<[f32; 2]>,
     pub(crate) weights: Vec<f32>,

@@ -1,8 +1,9 @@
 //! Finds what covers the ground at some places. Chunks, patches and plants all come through here.
 
+use super::classified::SEASONS;
 use super::kind::{Biome, CoverKind};
 use super::maps::Maps;
-use super::weather::Weather;
+use super::weather::{Detail, Weather};
 use crate::biome::Factor;
 use crate::domain::{Memo, Places, Samples, Wanted};
 use crate::heightfield::{Context, GridMut, GridRef, Region};
@@ -184,7 +185,12 @@ impl Surveyor<'_> {
         let wants_climate = wanted == Wanted::Maps
             || kind.uses(Factor::Temperature)
             || kind.uses(Factor::Precipitation);
-        weather.fill(samples, wants_climate, maps)?;
+        let detail = match SEASONS.into_iter().any(|factor| kind.uses(factor)) {
+            true => Detail::Seasons,
+            false if wants_climate => Detail::Year,
+            false => Detail::Moisture,
+        };
+        weather.fill(samples, detail, maps)?;
 
         maps.water.clear();
         match self.pipeline.outputs.get(&Output::Water).filter(|_| wants_all) {

@@ -1,5 +1,6 @@
 //! Builds a recipe's layers into fields, from the combinators of `noise-core`.
 
+mod air;
 mod builder;
 mod derivatives;
 mod geographic;
@@ -12,6 +13,7 @@ mod plates;
 mod readers;
 mod space;
 
+pub(crate) use air::Air;
 pub(crate) use heightmaps::{Placement, StoredMap};
 pub(crate) use inputs::{Inputs, OwnBiomes, Supplied, find};
 
@@ -35,6 +37,7 @@ pub(crate) struct Layers<'a> {
     pub(crate) inputs: &'a Inputs,
     pub(crate) landscapes: Landscapes,
     pub(crate) heightmaps: UsedMaps<'a>,
+    pub(crate) air: Air,
     /// Empty while the base is built, since no layer of it may read one.
     pub(crate) outputs: Outputs,
     /// What the landforms of the finish give, for it to add to those.
@@ -69,6 +72,7 @@ impl<'a> Layers<'a> {
             inputs,
             landscapes: Landscapes::new(spec, reuse.has_strata, &mut passes)?,
             heightmaps: UsedMaps::default(),
+            air: Air::Still,
             outputs: Outputs::new(),
             finish_outputs: Outputs::new(),
             furthest_warp: None,

@@ -280,13 +280,19 @@ fn exclusion(spec: &ExclusionSpec, sphere: Option<Sphere>) -> Result<([f64; 2], 
     Ok((points[0], area?))
 }
 
-/// The places of `names` among `biomes`, each once.
+/// The places of `names` among `biomes`, each once. A name that no biome has may be a group of Köppen's classes.
 fn numbers(names: &[String], biomes: &[Biome], path: &str) -> Result<BTreeSet<usize>, Error> {
-    let number = |(index, name): (usize, &String)| {
-        let found = biomes.iter().position(|biome| biome.name() == name);
-        found.ok_or_else(|| {
-            unknown(&format!("{path}.biomes.{index}"), name, biomes.iter().map(Biome::name))
-        })
-    };
-    names.iter().enumerate().map(number).collect()
+    let mut numbers = BTreeSet::new();
+    for (index, name) in names.iter().enumerate() {
+        let found: Vec<_> = match biomes.iter().position(|biome| biome.name() == name) {
+            Some(number) => [number].into(),
+            None => (0..biomes.len()).filter(|&number| biomes[number].is_within(name)).collect(),
+        };
+        if found.is_empty() {
+            let path = format!("{path}.biomes.{index}");
+            return Err(unknown(&path, name, biomes.iter().map(Biome::name)));
+        }
+        numbers.extend(found);
+    }
+    Ok(numbers)
 }

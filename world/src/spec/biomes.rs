@@ -14,7 +14,7 @@ use alloc::vec::Vec;
 use serde::Serialize;
 
 const MAX_BIOMES: usize = 64;
-const ROWS: &str = r#"a list of 1 to 256 rows such as { biome = "grass", height = 0.2, moisture = 0.3 }, or "whittaker""#;
+const ROWS: &str = r#"a list of 1 to 256 rows such as { biome = "grass", height = 0.2, moisture = 0.3 }, or "whittaker" or "koppen""#;
 const BIOME: &str = "a biome's name, in quotes";
 
 /// A number for some of the factors. Slopes are in degrees.
@@ -39,6 +39,7 @@ pub(crate) struct BiomeSpec {
 pub(crate) enum Rows {
     #[default]
     Whittaker,
+    Koppen,
     #[serde(untagged)]
     Listed(Vec<Row>),
 }
@@ -70,10 +71,14 @@ impl BiomeSpec {
         let rules = |leaf: Leaf<'_>| list(leaf, 0..=64, "a list of up to 64 rules", RuleSpec::read);
         let colours = |leaf: Leaf<'_>| named(leaf, MAX_BIOMES, |leaf, _| read_gradient(leaf));
         Section::read(table, |keys| {
+            let rows = keys.required("rows", ROWS, Rows::read)?;
             Ok(Self {
-                rows: keys.required("rows", ROWS, Rows::read)?,
                 rules: keys.optional("rules", rules)?.unwrap_or_default(),
-                colours: keys.required("colours", "a table of each biome's colours", colours)?,
+                colours: match rows {
+                    Rows::Koppen => keys.optional("colours", colours)?.unwrap_or_default(),
+                    _ => keys.required("colours", "a table of each biome's colours", colours)?,
+                },
+                rows,
                 height: keys.optional("height", Input::read)?,
                 noise: keys.optional("noise", Input::read)?.unwrap_or_default(),
                 mottle: keys.optional("mottle", Input::read)?,
@@ -87,7 +92,8 @@ impl BiomeSpec {
 impl Rows {
     fn read(leaf: Leaf<'_>) -> Result<Self, Error> {
         if let Value::Text(_) = leaf.node.value {
-            return leaf.choice(&["whittaker"]).map(|_| Self::Whittaker);
+            let name = leaf.choice(&["whittaker", "koppen"])?;
+            return Ok(if name == "koppen" { Self::Koppen } else { Self::Whittaker });
         }
         let row = |table: Leaf<'_>| {
             Section::read(table, |keys| {

@@ -13,7 +13,7 @@ struct Changed {
     /// The first version that has it.
     since: u32,
     /// The table that has the key: its path, such as `rivers`, or for a layer or an agent its kind, as
-    /// in `layer.input` and `agent.erode`.
+    /// in `layer.input` and `agent.erode`. `climate.with_ocean` is the climate of a planet that has a sea.
     table: &'static str,
     key: &'static str,
     value: fn() -> Value,
@@ -29,6 +29,12 @@ const CHANGED: &[Changed] = &[
     },
     Changed { since: 2, table: "layer.input", key: "antialias", value: || Value::Bool(true) },
     Changed { since: 2, table: "layer.input", key: "georeferenced", value: || Value::Bool(true) },
+    Changed {
+        since: 2,
+        table: "climate.with_ocean",
+        key: "circulation",
+        value: || Value::Bool(true),
+    },
     Changed { since: 2, table: "rivers", key: "keep_land", value: || Value::Bool(true) },
     Changed { since: 2, table: "rivers", key: "basin_size", value: || Value::Number(3.2e6) },
     Changed { since: 2, table: "rivers", key: "talus_angle", value: || Value::Number(35.0) },

@@ -142,6 +142,8 @@ impl<'a> Walk<'a> {
         let samples_of_ground = match output {
             Output::Slope | Output::Curvature => 1 + 2 * self.spec.dimensions() as u64,
             Output::Ground | Output::Rock | Output::Scree | Output::Gully if has_finish => 1,
+            Output::Temperature | Output::Summer | Output::Winter => 1,
+            Output::Runoff | Output::Precipitation if self.spec.climate.wind.is_some() => 1,
             // The ground before the finish, and after it.
             Output::Water if has_finish => 2,
             _ => return Cost { depth: 0, nodes: LANDSCAPE_NODES },

@@ -20,6 +20,12 @@ pub(crate) enum Output {
     Gully,
     Slope,
     Curvature,
+    Runoff,
+    Precipitation,
+    SummerRain,
+    Temperature,
+    Summer,
+    Winter,
     /// The eastward part of the unit vector along which a river runs. A recipe cannot name it.
     #[serde(skip)]
     CurrentEast,
@@ -46,6 +52,7 @@ impl Output {
         const AGENTS: &str = "an agent such as `erode`, `talus` or `droplets`";
         const OUTCROPS: &str =
             "a layer of kind `outcrops` in `terrain.finish`, and a reader after that";
+        const WINDS: &str = "`climate.circulation` on a planet, or else `climate.wind`";
         const GROUND: &str = "`terrain.height`";
         match self {
             Self::Ground => ("ground", GROUND),
@@ -61,6 +68,12 @@ impl Output {
             }
             Self::Slope => ("slope", GROUND),
             Self::Curvature => ("curvature", GROUND),
+            Self::Runoff => ("runoff", WINDS),
+            Self::Precipitation => ("precipitation", WINDS),
+            Self::SummerRain => ("summer_rain", WINDS),
+            Self::Temperature => ("temperature", WINDS),
+            Self::Summer => ("summer", WINDS),
+            Self::Winter => ("winter", WINDS),
             Self::CurrentEast | Self::CurrentSouth | Self::CurrentSpeed => ("current", "[rivers]"),
         }
     }

@@ -2,7 +2,7 @@
 
 use super::agents::{AgentSpec, MapSpec};
 use super::biomes::{BiomeSpec, LakeSpec};
-use super::climate::ClimateSpec;
+use super::climate::{ClimateSpec, Setting};
 use super::defaults::NEWEST_VERSION;
 use super::input::InputSpec;
 use super::layer::{Input, Kind, Layer};
@@ -77,6 +77,12 @@ impl Spec {
             let wanted = format!("`version = {NEWEST_VERSION}` at the top of the recipe");
             let version = top.required("version", &wanted, read_version)?;
             top.set_version(version);
+            let setting = Setting {
+                is_planet: root.child("planet").is_some(),
+                has_sea: root
+                    .child("terrain")
+                    .is_some_and(|(at, _)| at.child("sea_level").is_some()),
+            };
             Ok(Self {
                 version,
                 seed: top.or("seed", Seed::default())?,
@@ -95,7 +101,9 @@ impl Spec {
                 agents: top.optional("agents", AgentSpec::read_all)?.unwrap_or_default(),
                 mesas: top.optional("mesas", |table| Section::read(table, Section::group))?,
                 rivers: top.optional("rivers", |table| Section::read(table, Section::group))?,
-                climate: top.optional("climate", ClimateSpec::read)?.unwrap_or_default(),
+                climate: top
+                    .optional("climate", |table| ClimateSpec::read(table, setting))?
+                    .map_or_else(|| ClimateSpec::usual(version, setting), Ok)?,
                 biomes: top.optional("biomes", BiomeSpec::read)?,
                 lakes: top.optional("lakes", LakeSpec::read)?,
                 scatter: top.optional("scatter", ScatterSpec::read)?.unwrap_or_default(),

@@ -1,6 +1,7 @@
 //! The stages that shape the ground, in the order that they run.
 
 mod agents;
+mod climate;
 mod finish;
 mod heights;
 mod pipeline;
@@ -17,8 +18,15 @@ use crate::heightfield::Context;
 use crate::layers::Layers;
 
 /// Every stage after the base, which is `terrain.height`. A world runs those that its recipe has.
-const STAGES: &[stage::Build] =
-    &[rivers::build, agents::tiled::build, agents::bounded::build, finish::build];
+const STAGES: &[stage::Build] = &[
+    climate::build,
+    rivers::build,
+    agents::tiled::build,
+    agents::bounded::build,
+    climate::follow_ground,
+    finish::build,
+    climate::follow_ground,
+];
 
 /// Shapes the ground, and leaves the outputs in `layers` for the cover to read. With no `cx`, this is a
 /// dry run.

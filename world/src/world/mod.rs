@@ -326,7 +326,7 @@ impl World {
     }
 
     /// A layer that the shaping of the ground has left: `ground`, `slope`, `curvature`, and any of `flow`, `wear`,
-    /// `deposit`, `water` and `strata` that the recipe makes.
+    /// `deposit`, `water`, `strata`, `runoff` and the others that the recipe makes.
     pub fn output(&self, name: &str) -> Option<&dyn NoiseFn<2>> {
         self.parts.pipeline.outputs.get(&Output::named(name)?).map(|field| &*field.map)
     }

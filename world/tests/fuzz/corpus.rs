@@ -10,6 +10,7 @@ use std::sync::LazyLock;
 const PAGES: &str = concat!(
     include_str!("../../../docs/recipes.md"),
     include_str!("../../../docs/biomes-and-plants.md"),
+    include_str!("../../../docs/climate.md"),
     include_str!("../../../docs/planets-and-detail.md"),
     include_str!("../../../docs/landforms.md")
 );
@@ -18,6 +19,8 @@ const EVERY_KIND: &str = include_str!("../../../conformance/every-kind.toml");
 /// Samples along a bounded map, and cells along a patch. Small ones make for many cases.
 const MAP_SIDE: u32 = 33;
 const PATCH_CELLS: u32 = 8;
+/// Of the grid that a planet's climate is solved on.
+const CLIMATE_ROWS: u32 = 8;
 /// Over the least that endless rivers allow.
 const SMALL_BASIN: f64 = 2.0;
 
@@ -71,6 +74,7 @@ pub(crate) static VALUES: LazyLock<BTreeMap<String, Vec<&Value>>> = LazyLock::ne
 
 pub(crate) fn small(recipe: &Recipe) -> Tree {
     let mut tree = Tree::of(recipe).with("lod.cells", PATCH_CELLS.into());
+    tree.set("climate.rows", CLIMATE_ROWS.into());
     if tree.get("map.extent").is_some() {
         tree.set("region", serde_json::json!({ "size": MAP_SIDE }));
         tree.remove("map.spacing");

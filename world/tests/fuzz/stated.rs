@@ -203,6 +203,25 @@ fn biomes_and_plants() {
 }
 
 #[test]
+fn climates() {
+    const PLANET: &str = "planet.radius = 2000\nclimate.circulation = true";
+    check("climates", |limits| {
+        for (key, least, most) in [("tilt", 0.0, 90.0), ("lapse_rate", -1e3, 1e3)] {
+            let text = format!("{PLANET}\nclimate.rows = 8\nclimate.{key} = #");
+            limits.range(&format!("climate.{key}"), &text, least, most);
+        }
+        let rows = format!("{PLANET}\nclimate.rows = #");
+        limits.number("climate.rows", &rows, &[[8.0, 7.0], [224.0, 225.0]]);
+        for (key, least, most) in
+            [("direction", -360.0, 360.0), ("reach", 1.0, 1e8), ("barrier", 0.01, 1e6)]
+        {
+            let key = format!("climate.wind.{key}");
+            limits.range(&key, &format!("{key} = #\nbiomes.rows = 'koppen'"), least, most);
+        }
+    });
+}
+
+#[test]
 fn agents_and_mesas() {
     const MAP: &str = "map = { extent = 64, spacing = 4 }";
     let agent =

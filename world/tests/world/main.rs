@@ -3,6 +3,7 @@
 mod bad_recipes;
 mod biomes;
 mod chunks;
+mod climate;
 mod embedding;
 mod extremes;
 mod finish;

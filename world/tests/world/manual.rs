@@ -3,6 +3,7 @@ use cuesta::{ErrorKind, Recipe};
 const REFERENCE: &str = concat!(
     include_str!("../../../docs/recipes.md"),
     include_str!("../../../docs/biomes-and-plants.md"),
+    include_str!("../../../docs/climate.md"),
     include_str!("../../../docs/planets-and-detail.md"),
     include_str!("../../../docs/landforms.md")
 );
@@ -42,6 +43,7 @@ fn the_reference_names_every_kind_and_key() {
         "x = 0",
         "region.x = 0",
         "climate.x = 0",
+        "climate.wind.x = 0",
         "biomes.x = 0",
         "biomes.blend.x = 0",
         "lakes.x = 0",
