@@ -4,9 +4,9 @@ use crate::Hashes;
 use alloc::vec;
 use alloc::vec::Vec;
 use cuesta::erosion::{Cache, EndlessRiversParams, Quantity, RiverMaps};
-use cuesta::heightfield::{Grid, Region};
+use cuesta::heightfield::{Context, Grid, Region};
 use cuesta::mesa::Beds;
-use cuesta::noise::{Batch, NoiseFn, Perlin, constant};
+use cuesta::noise::{Batch, CubeFace, CubeTile, NoiseFn, Perlin, constant};
 use cuesta::{Error, Seed};
 
 pub(crate) fn run(hashes: &mut Hashes) -> Result<(), Error> {
@@ -28,7 +28,8 @@ pub(crate) fn run(hashes: &mut Hashes) -> Result<(), Error> {
         let bytes = numbers.flat_map(|number| number.to_le_bytes());
         hashes.record_bytes(format_args!("rivers/{name}/courses"), bytes);
     }
-    run_v2(hashes)
+    run_v2(hashes)?;
+    run_planet(hashes)
 }
 
 /// Rivers that keep the land, with every map. Two eroded levels are the fewest that give lakes and deltas.
@@ -60,6 +61,32 @@ fn run_v2(hashes: &mut Hashes) -> Result<(), Error> {
     rivers.fill(Batch::grid([&axis, &axis]).with_footprint(21.0), &cache, &mut outputs);
     for (quantity, values) in outputs {
         hashes.record(format_args!("rivers/v2/{quantity:?}"), values.iter().copied());
+    }
+    Ok(())
+}
+
+/// A planet with seas, closed basins and several charts, and one eroded level.
+fn run_planet(hashes: &mut Hashes) -> Result<(), Error> {
+    let (seed, cache, radius) = (Seed::new(6), Cache::new(0), 1200.0);
+    let base = Perlin::new(seed, 1400.0)?.fbm(6)?.scale(120.0).add(constant(25.0));
+    let maps = RiverMaps::default().runoff(Perlin::new(seed.named("rain"), 2000.0)?.offset(0.1));
+    let params = EndlessRiversParams::v2().river_catchment(100.0).river_width(60.0);
+    let planet = params.build_planet(seed, radius, base, Some(0.0), maps, &mut Context::new())?;
+
+    let courses = planet.rivers_in(CubeTile::new(CubeFace::PosY, 0, [0; 2])?, 64.0, &cache)?;
+    assert!(!courses.is_empty(), "the planet has no rivers here to hash");
+    let numbers = courses.iter().flat_map(|course| course.points().as_flattened());
+    hashes.record_bytes("rivers/planet/courses", numbers.flat_map(|number| number.to_le_bytes()));
+
+    // Over the north pole, and on down past an edge of the cube.
+    let points: Vec<[f64; 3]> = (0..250).map(|n| [f64::from(n - 20) * 6.0, radius, 30.0]).collect();
+    let mut values = [(); 3].map(|()| vec![0.0; points.len()]);
+    let [heights, water, east] = values.each_mut().map(Vec::as_mut_slice);
+    let mut outputs =
+        [(Quantity::Height, heights), (Quantity::Water, water), (Quantity::East, east)];
+    planet.fill(Batch::points(&points).with_footprint(21.0), &cache, &mut outputs);
+    for (quantity, values) in outputs {
+        hashes.record(format_args!("rivers/planet/{quantity:?}"), values.iter().copied());
     }
     Ok(())
 }

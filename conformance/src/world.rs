@@ -121,8 +121,16 @@ pub(crate) fn run(hashes: &mut Hashes) -> Result<(), Error> {
             record(hashes, format_args!("rivers/wide"), &world, Region::chunk([0, 0], 24, 400.0)?)?;
             continue;
         }
+        if preset.name() == "earth" {
+            // For the same reason, this is a small planet with coarse solves.
+            let draft = preset.draft().set("planet.radius", "160000")?.set("climate.rows", "12")?;
+            let world = World::new(&draft.set("rivers.cell_size", "10000")?.build()?)?;
+            let region = Region::new([0, -4], [16, 8], 20_000.0)?;
+            record(hashes, format_args!("earth/wide"), &world, region)?;
+            continue;
+        }
         if preset.text().contains("\n[rivers]") {
-            // For the same reason, these get one eroded level. The cases of `rivers` have the rest.
+            // These get one eroded level. The cases of `rivers` have the rest.
             let world = World::new(&preset.draft().set("rivers.basin_size", "1024")?.build()?)?;
             let region = Region::new([8200, 4200], [24, 20], 2.5)?;
             record(hashes, format_args!("{}/near", preset.name()), &world, region)?;

@@ -65,7 +65,8 @@ pub(crate) fn compile(
     let plants = plants::build(&mut layers, &cover.biomes)?;
 
     let warnings = layers.heightmaps.warnings(spec.version, pipeline.region).into_iter();
-    let warnings = warnings.chain(spec.wrapping_warning()).collect();
+    let warnings =
+        warnings.chain(spec.wrapping_warning()).chain(stages::basin_warning(spec)).collect();
     pipeline.passes = layers.passes;
     let sea_level = spec.terrain.sea_level;
     Ok(Compiled { pipeline, layers: named, cover, plants, tree, range, sea_level, warnings })

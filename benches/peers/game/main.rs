@@ -3,6 +3,8 @@
 #[path = "../src/table.rs"]
 mod table;
 
+mod descent;
+
 mod now {
     use ours as cuesta;
     include!("work.rs");
@@ -157,6 +159,12 @@ fn main() {
     let lowland = || vec![LOWLAND];
     case("rivers-cold", peer, &lowland, &|| both!(cold_chunks(1)));
     case("rivers-cold-four", peer, &lowland, &|| both!(cold_chunks(4)));
+    for (name, is_descent) in [("orbit", false), ("descent", true)] {
+        case(&format!("earth-{name}"), "the release's cold chunk", &lowland, &|| {
+            let mut theirs = then::cold_chunks(1);
+            [descent::earth(is_descent), Box::new(move |place| Outcome { hash: 0, ..theirs(place) })]
+        });
+    }
     case("rays-down", peer, &lowland, &|| both!(rays(world("rivers", &[]), [0.0, -1.0, 0.0], 2.0)));
     case("rays-ahead", peer, &lowland, &|| {
         both!(rays(world("rivers", &[]), [1.0, -0.05, 0.3], 100.0))

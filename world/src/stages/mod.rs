@@ -10,6 +10,7 @@ mod stage;
 mod water;
 
 pub(crate) use pipeline::Pipeline;
+pub(crate) use rivers::basin_warning;
 pub(crate) use stage::padded;
 
 use crate::Error;

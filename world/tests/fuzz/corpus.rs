@@ -79,7 +79,11 @@ pub(crate) fn small(recipe: &Recipe) -> Tree {
         tree.set("region", serde_json::json!({ "size": MAP_SIDE }));
         tree.remove("map.spacing");
     }
-    if let Some([least, _]) = advice::limits(&tree, "rivers.basin_size") {
+    if tree.get("planet").is_some() && tree.get("rivers").is_some() {
+        // A planet's drainage is solved whole, which is quick only if its radius is a few cells.
+        tree.set("planet.radius", number(160_000.0));
+        tree.set("rivers.cell_size", number(10_000.0));
+    } else if let Some([least, _]) = advice::limits(&tree, "rivers.basin_size") {
         tree.set("rivers.basin_size", number(SMALL_BASIN * least));
     }
     tree

@@ -18,6 +18,7 @@ mod own_parts;
 mod params;
 mod patches;
 mod physics;
+mod planet_rivers;
 mod planets;
 mod plants;
 mod queries;

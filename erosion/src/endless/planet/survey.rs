@@ -18,7 +18,7 @@ const BLOCK: usize = 64 * RUN;
 /// A node is wet if this many of its nine samples are under water. Tuned by eye.
 const WET_SAMPLES: u8 = 3;
 /// This many wet nodes together make a sea. A great river passes smaller waters by. Tuned by eye.
-const LEAST_SEA_NODES: usize = 12;
+const LEAST_SEA_NODES: usize = 3;
 
 pub(super) struct Survey {
     pub(super) cells: Vec<CellSurvey>,

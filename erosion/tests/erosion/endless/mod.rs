@@ -4,6 +4,7 @@ mod banks;
 mod keeping;
 mod laws;
 mod memory;
+mod planet;
 mod prefetch;
 mod properties;
 mod settings;

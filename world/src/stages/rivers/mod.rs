@@ -3,6 +3,8 @@
 mod plane;
 mod planet;
 
+pub(crate) use planet::basin_warning;
+
 use super::stage::{Assembly, Built, Tiling};
 use crate::domain::{Domain, Field, Memo, Shared, Wanted, share};
 use crate::erosion::{EndlessRiversParams, Quantity, RiverMaps};
@@ -53,7 +55,8 @@ pub(super) fn build(assembly: &mut Assembly<'_, '_>, cx: Option<&mut Context<'_>
     }
 }
 
-/// The rain and the rock of `[map]`, each in the form that `noise_of` picks.
+/// The rain and the rock of `[map]`, each in the form that `noise_of` picks. With no `rainfall`, the water is the
+/// climate's runoff, if it has winds.
 fn maps<const D: usize>(
     assembly: &Assembly<'_, '_>,
     params: EndlessRiversParams,
@@ -64,6 +67,9 @@ fn maps<const D: usize>(
         found.map(|input| noise_of(&input.1).clone())
     };
     let mut maps = RiverMaps::default();
+    if let Some(runoff) = assembly.layers.outputs.get(&Output::Runoff) {
+        maps = maps.runoff(noise_of(runoff).clone());
+    }
     // Rivers that do not keep the land have never read these two, and a seed keeps its world.
     let keeps_land = params == params.keep_land(true);
     if let Some(rainfall) = input(layer::RAINFALL).filter(|_| keeps_land) {

@@ -10,12 +10,16 @@ use crate::heightfield::{Context, Region};
 use crate::layers::Outputs;
 use crate::noise::{Batch, CubeTile, Interval, NoiseFn, constant};
 use crate::scatter::Aabb;
+use crate::spec::Spec;
 use crate::stages::stage::{Assembly, Built, Request, Stage, Tiling};
+use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 /// The least radius that has rivers, in metres. A dry run solves a planet of this size, which takes no time.
 const LEAST_RADIUS: f64 = 16.0;
+/// The defaults of `basin_size`, in each version of a recipe.
+const USUAL_BASIN_SIZES: [f64; 2] = [4e5, 3.2e6];
 
 struct OnPlanet {
     landscape: Landscape,
@@ -63,6 +67,15 @@ pub(super) fn build(
         });
     let outputs = QUANTITIES.iter().map(|&(output, ..)| output).zip(fields).collect();
     Ok(Some(Arc::new(OnPlanet { landscape, outputs, ceiling })))
+}
+
+/// A warning for an author who has changed `basin_size` on a planet.
+pub(crate) fn basin_warning(spec: &Spec) -> Option<String> {
+    let params = spec.rivers.filter(|_| spec.planet.is_some())?;
+    let is_usual = USUAL_BASIN_SIZES.iter().any(|&size| params == params.basin_size(size));
+    (!is_usual).then(|| {
+        "`rivers.basin_size` does nothing on a planet, whose basins are as large as its ground makes them. Leave it out".into()
+    })
 }
 
 impl Stage for OnPlanet {
