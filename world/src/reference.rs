@@ -29,6 +29,7 @@ pub mod layers {}
 /// [island-picture]: data:image/png,
 /// [mesas-picture]: data:image/png,
 /// [own-parts]: crate::WorldBuilder
+/// [planets-and-detail]: crate::reference::planets#rivers-on-a-planet
 /// [recipes]: crate::reference::layers
 /// [rivers-picture]: data:image/png,
 ///
@@ -54,6 +55,8 @@ pub mod climate {}
 #[doc = hide_pictures!()]
 pub mod cover {}
 
+/// [climate]: crate::reference::climate
+/// [landforms-endless-rivers]: crate::reference::landforms#endless-rivers
 /// [physics]: crate::World::true_heights
 /// [planet-picture]: data:image/png,
 /// [recipes-inputs]: crate::reference::layers#inputs
