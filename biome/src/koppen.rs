@@ -24,6 +24,7 @@ use crate::Factor;
 use crate::Seasons;
 use crate::colour::from_code;
 use crate::ramp::{Border, RUN, any};
+use core::f32::consts::{FRAC_PI_2, PI};
 use cuesta_noise_core::math::{max, min};
 
 /// How far the driest and wettest months are from the mean, for their half-years. A sine wave would give π/2, but
@@ -183,9 +184,11 @@ fn test([summer, winter, rain, share]: [f32; 4], borders: [Border; 4]) -> [f32; 
     let mean = 0.5 * (summer + winter);
     let wet_season = by_share.far_share(share - 0.7) + by_share.far_share(share - 0.3);
     let arid = 20.0 * mean + 140.0 * wet_season;
-    // The driest month's share of the year's rain. Its floor only keeps the division finite.
-    let driest = |peakedness: f32| max(1.0 - peakedness * (2.0 * share - 1.0).abs(), 1e-3) / 12.0;
-    let (tropical, temperate) = (driest(core::f32::consts::FRAC_PI_2), driest(PEAKEDNESS));
+    // The millimetres that a year of driest months would have.
+    let driest = |peakedness: f32| rain * max(1.0 - peakedness * (2.0 * share - 1.0).abs(), 0.0);
+    let (tropical, temperate) = (driest(FRAC_PI_2), driest(PEAKEDNESS));
+    // That depends on both the rain and its share, so its borders are softened by both their blends.
+    let by_month = Border { blend: by_rain.blend + by_share.blend * PI * max(rain, 0.0), ..by_rain };
     [
         by_summer.far_share(summer),
         by_summer.far_share(summer - 10.0),
@@ -193,10 +196,10 @@ fn test([summer, winter, rain, share]: [f32; 4], borders: [Border; 4]) -> [f32; 
         by_rain.far_share(rain - arid),
         by_summer.far_share(mean - 18.0),
         by_winter.far_share(winter - 18.0),
-        by_rain.far_share(rain - 60.0 / tropical),
-        by_rain.far_share(rain - 100.0 / (tropical + 1.0 / 25.0)),
+        by_month.far_share(tropical - 12.0 * 60.0),
+        by_month.far_share(tropical - 12.0 * (100.0 - rain / 25.0)),
         by_winter.far_share(winter),
-        min(by_share.far_share(DRY_SUMMER - share), by_rain.far_share(40.0 / temperate - rain)),
+        min(by_share.far_share(DRY_SUMMER - share), by_month.far_share(12.0 * 40.0 - temperate)),
         by_share.far_share(share - DRY_WINTER),
         by_summer.far_share(summer - 22.0),
         // The warmest third of a sine wave lies above half of its amplitude.
