@@ -41,6 +41,7 @@ impl Chart {
     }
 
     /// Where the vertical through `point` lies on the chart.
+    #[inline(always)]
     pub(crate) fn project(&self, point: [f64; 3]) -> [f64; 2] {
         let point = DVec3::from(point);
         let scale = 2.0 * SCALE * self.radius / (point.length() + point.dot(self.centre));
@@ -85,6 +86,15 @@ impl Weigher {
             weights: [0.0; CHARTS],
             clearance: 0.0,
         }
+    }
+
+    /// The chart that all of `points` lie wholly in, if that is plain from their distances to the first.
+    pub(crate) fn sole_chart(&mut self, points: &[[f64; 3]]) -> Option<usize> {
+        let chart = self.weights(*points.first()?).iter().position(|&weight| weight == 1.0)?;
+        let is_near = |&point: &[f64; 3]| {
+            self.anchor.distance_squared(point.into()) < self.clearance * self.clearance
+        };
+        (self.clearance > 0.0 && points.iter().all(is_near)).then_some(chart)
     }
 
     /// The weights sum to 1, unless the point has no direction: then all are 0. Earlier points change only the

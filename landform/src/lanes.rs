@@ -59,7 +59,7 @@ pub(crate) fn split_f32(cells: f32) -> (u32, f32) {
 }
 
 /// A pseudo-random word, from which a few random numbers can be drawn.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Hash(pub(crate) u32);
 
 impl Hash {
@@ -72,12 +72,24 @@ impl Hash {
         Self((word ^ (word >> 13)).wrapping_mul(Self::MULTIPLIERS[1]))
     }
 
+    /// Half the work, for a word that is a sum of multiples of large odd numbers, and so is partly mixed already.
+    #[inline(always)]
+    pub(crate) fn of_product(word: u32) -> Self {
+        Self((word ^ (word >> 15)).wrapping_mul(Self::MULTIPLIERS[0]))
+    }
+
     /// Its `N`th number, from -1/2 to 1/2.
     #[inline(always)]
     pub(crate) fn draw<const N: u32>(self) -> f32 {
         let word = self.0.wrapping_mul(const { Self::MULTIPLIERS[0].wrapping_pow(N) });
         word.cast_signed() as f32 * (1.0 / 4_294_967_296.0)
     }
+}
+
+/// Whether every lane is zero. Comparing arrays would take a branch for each.
+#[inline(always)]
+pub(crate) fn is_zero(lanes: &Lanes) -> bool {
+    lanes.iter().fold(true, |all, &lane| all & (lane == 0.0))
 }
 
 /// 0 up to `start`, 1 from `end` on, and smooth between. `end` may be the lower.

@@ -3,7 +3,7 @@
 //! A point is influenced by the three corners of its triangle, as in simplex noise. A corner's weight falls
 //! to zero at the far side of each of its triangles, so a pattern that is blended by those weights has no seams.
 
-use crate::lanes::{Hash, Lanes, each, split, vectorise};
+use crate::lanes::{Hash, LANES, Lanes, each, split, vectorise};
 use core::f64::consts::TAU;
 use cuesta_noise_core::Seed;
 use cuesta_noise_core::math::max;
@@ -30,20 +30,18 @@ pub(crate) struct Triangles {
 
 /// The triangle that each of some points lies in.
 pub(crate) struct Located {
-    steps: [[f32; 2]; 2],
     /// What the hash of the first corner is made from.
     keys: Lanes<u32>,
     fractions: [Lanes; 2],
 }
 
-/// One corner of a point's triangle.
-#[derive(Clone, Copy)]
-pub(crate) struct Corner {
+/// One corner of each point's triangle.
+pub(crate) struct Corners {
     /// 1 at the corner, and falling with the square of the distance to 0.
-    pub(crate) weight: f32,
-    /// From the corner to the point, east and south, with a side as the unit.
-    pub(crate) offset: [f32; 2],
-    pub(crate) hash: Hash,
+    pub(crate) weights: Lanes,
+    /// From the corner to the point, in steps along each of the lattice's two indices.
+    pub(crate) offsets: [Lanes; 2],
+    pub(crate) hashes: Lanes<Hash>,
 }
 
 /// A random angle, in radians.
@@ -77,11 +75,7 @@ impl Triangles {
 
     #[inline(always)]
     pub(crate) fn locate(&self, [xs, zs]: &Positions) -> Located {
-        let mut located = Located {
-            steps: self.steps,
-            keys: each!(|_i| self.salt),
-            fractions: [each!(|_i| 0.0); 2],
-        };
+        let mut located = Located { keys: [self.salt; LANES], fractions: [[0.0; LANES]; 2] };
         for (axis, fractions) in located.fractions.iter_mut().enumerate() {
             let [by_x, by_z] = self.to_indices[axis];
             for (i, key) in located.keys.iter_mut().enumerate() {
@@ -93,56 +87,66 @@ impl Triangles {
         located
     }
 
-    /// Smooth noise, mostly from -1 to 1, whose features are about a side across.
-    pub(crate) fn noise(&self, positions: &Positions) -> Lanes {
-        self.noise_of_each(positions, &each!(|_i| 0))
+    /// How much a field with this `gradient`, east and south, rises in a step along each index, if a side is 1.
+    #[inline(always)]
+    pub(crate) fn rises(&self, [east, south]: &[Lanes; 2], scale: f32) -> [Lanes; 2] {
+        let [[a, b], [c, d]] = self.steps;
+        let [a, b, c, d] = [a * scale, b * scale, c * scale, d * scale];
+        [each!(|i| east[i] * a + south[i] * b), each!(|i| east[i] * c + south[i] * d)]
     }
 
-    /// The same, but unrelated for each value of `variants`. It gives each bed a noise of its own.
+    /// `N` unrelated smooth noises, mostly from -1 to 1, whose features are about a side across.
     #[inline(never)]
-    pub(crate) fn noise_of_each(&self, positions: &Positions, variants: &Lanes<u32>) -> Lanes {
+    pub(crate) fn noises<const N: usize>(&self, positions: &Positions) -> [Lanes; N] {
         /// How much a corner's own value counts, and its slope. Tuned by eye.
         const VALUE: f32 = 1.7;
         const SLOPE: f32 = 5.6;
 
         vectorise!({
-            let mut located = self.locate(positions);
-            located.keys = each!(|i| located.keys[i].wrapping_add(variants[i]));
-            each!(|i| {
-                let mut sum = 0.0;
-                for Corner { weight, offset: [east, south], hash } in located.corners(i) {
-                    let slope = hash.draw::<1>() * east + hash.draw::<2>() * south;
-                    sum += weight * weight * weight * (hash.draw::<0>() * VALUE + slope * SLOPE);
+            let mut sums = [[0.0; LANES]; N];
+            for Corners { weights, offsets: [a, b], hashes } in &self.locate(positions).corners() {
+                let mut hashes = *hashes;
+                for sum in &mut sums {
+                    for i in 0..LANES {
+                        let (weight, hash) = (weights[i], hashes[i]);
+                        let slope = hash.draw::<1>() * a[i] + hash.draw::<2>() * b[i];
+                        sum[i] +=
+                            weight * weight * weight * (hash.draw::<0>() * VALUE + slope * SLOPE);
+                        hashes[i] = Hash::of_product(hash.0);
+                    }
                 }
-                sum
-            })
+            }
+            sums
         })
     }
 }
 
 impl Located {
-    /// The three corners around point `i`.
+    /// The three corners around each point.
     #[inline(always)]
-    pub(crate) fn corners(&self, i: usize) -> [Corner; 3] {
-        let (a, b, key) = (self.fractions[0][i], self.fractions[1][i], self.keys[i]);
+    pub(crate) fn corners(&self) -> [Corners; 3] {
+        let Self { keys, fractions: [a, b] } = self;
         // The cell's diagonal cuts it into two triangles, which differ in one corner.
-        let (step, stride) = if a > b { (1.0, STRIDES[0]) } else { (0.0, STRIDES[1]) };
+        let step: Lanes = each!(|i| if a[i] > b[i] { 1.0 } else { 0.0 });
+        let beside =
+            each!(|i| keys[i].wrapping_add(if a[i] > b[i] { STRIDES[0] } else { STRIDES[1] }));
+        let opposite = each!(|i| keys[i].wrapping_add(STRIDES[0].wrapping_add(STRIDES[1])));
         [
-            self.corner(a, b, key),
-            self.corner(a - step, b - (1.0 - step), key.wrapping_add(stride)),
-            self.corner(a - 1.0, b - 1.0, key.wrapping_add(STRIDES[0]).wrapping_add(STRIDES[1])),
+            Corners::new([*a, *b], keys),
+            Corners::new([each!(|i| a[i] - step[i]), each!(|i| b[i] - (1.0 - step[i]))], &beside),
+            Corners::new([each!(|i| a[i] - 1.0), each!(|i| b[i] - 1.0)], &opposite),
         ]
     }
+}
 
-    /// The corner from which a point lies `a` and `b` steps along the two indices.
+impl Corners {
     #[inline(always)]
-    fn corner(&self, a: f32, b: f32, key: u32) -> Corner {
-        let [first, second] = self.steps;
-        let squared_distance = a * (a - b) + b * b;
-        Corner {
-            weight: max(1.0 - squared_distance * (1.0 / (HEIGHT * HEIGHT)) as f32, 0.0),
-            offset: [first[0] * a + second[0] * b, first[1] * a + second[1] * b],
-            hash: Hash::of(key),
-        }
+    fn new(offsets: [Lanes; 2], keys: &Lanes<u32>) -> Self {
+        let [a, b] = &offsets;
+        let weights = each!(|i| {
+            let squared_distance = a[i] * (a[i] - b[i]) + b[i] * b[i];
+            max(1.0 - squared_distance * (1.0 / (HEIGHT * HEIGHT)) as f32, 0.0)
+        });
+        Self { weights, offsets, hashes: each!(|i| Hash::of_product(keys[i])) }
     }
 }

@@ -14,9 +14,9 @@ pub(crate) mod waves;
 pub use params::GulliesParams;
 
 use crate::Hillside;
-use crate::lanes::{LANES, each, ramp, vectorise};
+use crate::lanes::{LANES, each, is_zero, ramp, vectorise};
 use crate::overlay::{Change, Landform, Overlay, Site};
-use crate::trend::Spline;
+use crate::trend::{Limits, Spline};
 use cuesta_noise_core::math::{min, smoothstep, sqrt};
 use cuesta_noise_core::{Batch, Interval, NoiseFn};
 use octaves::Octaves;
@@ -116,10 +116,16 @@ impl Landform for GullyModel {
         self.octaves.is_visible(footprint)
     }
 
-    fn shape(&self, Site { positions, trend, .. }: &Site, footprint: f64) -> Option<Change> {
-        let (mut presence, mut sides) = ([0.0; LANES], [0.0; LANES]);
+    fn is_too_level(&self, limits: Limits) -> bool {
+        limits.slope < self.min_slope
+    }
+
+    fn shape(&self, Site { positions, trend, .. }: &Site<'_>, footprint: f64) -> Option<Change> {
         let per_slope = 1.0 / ((FULL_SLOPE - 1.0) * self.min_slope);
+        // The first octave's beds lie a quarter of its spacing times the slope of its sides down.
+        let per_depth = (-4.0 / self.octaves.spacing()) as f32;
         vectorise!({
+            let (mut presence, mut sides) = ([0.0; LANES], [0.0; LANES]);
             for i in 0..LANES {
                 let [east, south] = [trend.gradient[0][i], trend.gradient[1][i]];
                 let square = east * east + south * south;
@@ -128,16 +134,12 @@ impl Landform for GullyModel {
                     * ramp(evenness, EVENNESS[0], EVENNESS[1]);
                 sides[i] = presence[i] * min(slope, STEEPEST) * (SIDES * self.strength);
             }
-        });
-        if sides == [0.0; LANES] || !self.is_visible(footprint) {
-            return None;
-        }
-        let relief = self.octaves.relief(positions, &trend.gradient, &sides, footprint);
-        // The first octave's beds lie a quarter of its spacing times the slope of its sides down.
-        let per_depth = (-4.0 / self.octaves.spacing()) as f32;
-        let gully = vectorise!({
-            each!(|i| presence[i] * smoothstep(relief.all[i] * per_depth / sides[i]))
-        });
-        Some(Change { rise: relief.all, cover: [gully, [0.0; LANES]] })
+            if is_zero(&sides) || !self.is_visible(footprint) {
+                return None;
+            }
+            let relief = self.octaves.relief(positions, &trend.gradient, &sides, footprint);
+            let gully = each!(|i| presence[i] * smoothstep(relief.all[i] * per_depth / sides[i]));
+            Some(Change { rise: relief.all, cover: [gully, [0.0; LANES]] })
+        })
     }
 }

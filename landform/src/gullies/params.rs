@@ -9,6 +9,10 @@ use cuesta_noise_core::{Error, Seed};
 const LENGTH: f32 = 1.7;
 /// The sides of each size of gully are this much as steep as those of the size before. Tuned by eye.
 const PERSISTENCE: f32 = 0.78;
+/// Each size's spacing over the next one's. Tuned by eye.
+const LACUNARITY: f64 = 2.1;
+/// The half width of their beds, over the spacing of the largest. Tuned by eye.
+const BED_WIDTH: f32 = 0.04;
 
 /// The settings of [`Gullies`].
 ///
@@ -86,9 +90,11 @@ impl GulliesParams {
         let pattern = Pattern {
             spacing: Error::check("spacing", self.spacing, 0.1..=1e5)?,
             octaves: Error::check("octaves", self.octaves, 1..=10)?,
+            lacunarity: LACUNARITY,
             length: LENGTH,
             branching: Error::check("branching", self.branching, 0.0..=2.0)?,
             persistence: PERSISTENCE,
+            bed_width: BED_WIDTH * self.spacing as f32,
         };
         let model = GullyModel {
             octaves: Octaves::new(seed.named("gullies"), pattern),

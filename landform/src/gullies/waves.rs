@@ -6,7 +6,7 @@
 //! crest forks into two.
 
 use crate::lanes::{LANES, Lanes, ROUNDER_F32, each, vectorise};
-use crate::triangles::{Corner, Positions, Triangles};
+use crate::triangles::{Corners, Positions, Triangles};
 use cuesta_noise_core::Seed;
 use cuesta_noise_core::math::sqrt;
 
@@ -54,19 +54,24 @@ impl Wave {
             let per_slope: Lanes =
                 each!(|i| 1.0 / sqrt(east[i] * east[i] + south[i] * south[i] + LEVEL));
             phase.across = [each!(|i| -south[i] * per_slope[i]), each!(|i| east[i] * per_slope[i])];
-            for i in 0..LANES {
-                let across = [phase.across[0][i] * self.length, phase.across[1][i] * self.length];
-                let (mut cos, mut sin, mut depth, mut total) = (0.0, 0.0, 0.0, 0.0);
-                for Corner { weight, offset, hash } in located.corners(i) {
-                    let turns = offset[0] * across[0] + offset[1] * across[1];
-                    let own =
-                        cos_sin(turns * (1.0 + IRREGULARITY * hash.draw::<1>()) + hash.draw::<0>());
-                    let weight = weight * weight;
-                    depth += weight * hash.draw::<2>();
-                    (cos, sin, total) =
-                        (cos + weight * own.0, sin + weight * own.1, total + weight);
+            let [first, second] = self.lattice.rises(&phase.across, self.length);
+            let [mut cos, mut sin, mut depth, mut total] = [[0.0; LANES]; 4];
+            for Corners { weights, offsets: [a, b], hashes } in &located.corners() {
+                let turns: Lanes = each!(|i| {
+                    let frequency = 1.0 + IRREGULARITY * hashes[i].draw::<1>();
+                    (a[i] * first[i] + b[i] * second[i]) * frequency + hashes[i].draw::<0>()
+                });
+                for i in 0..LANES {
+                    let (own, weight) = (cos_sin(turns[i]), weights[i] * weights[i]);
+                    depth[i] += weight * hashes[i].draw::<2>();
+                    cos[i] += weight * own.0;
+                    sin[i] += weight * own.1;
+                    total[i] += weight;
                 }
-                phase.depth[i] = 1.0 + UNEVENNESS * depth / total;
+            }
+            for i in 0..LANES {
+                let (cos, sin, total) = (cos[i], sin[i], total[i]);
+                phase.depth[i] = 1.0 + UNEVENNESS * depth[i] / total;
                 let scale = 1.0 / sqrt(cos * cos + sin * sin + ROUNDING * total * total);
                 (phase.cos[i], phase.sin[i]) = (cos * scale, sin * scale);
             }

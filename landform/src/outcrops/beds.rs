@@ -12,8 +12,9 @@
 //!    _/
 //! ```
 
+use super::model::Noises;
 use super::setting::Setting;
-use crate::lanes::{Hash, LANES, Lanes, ramp, split_f32, vectorise};
+use crate::lanes::{Hash, LANES, Lanes, ramp, split_f32};
 use crate::triangles::Triangles;
 use cuesta_noise_core::Seed;
 use cuesta_noise_core::math::{min, saturate, smoothstep};
@@ -26,8 +27,6 @@ pub(super) const APRON: f32 = 0.65 * PERIOD;
 const FOLD_WIDTH: f64 = 2600.0;
 /// The usual slope of a noise whose features are 1 wide. It is measured.
 const NOISE_SLOPE: f32 = 2.2;
-/// The metres along a band in which it dies out or comes back.
-const BAND_LENGTH: f64 = 800.0;
 /// The most of an apron's slope that is taken out of it, and put into the cliff above. Scree rests on ground up to
 /// 1 / (1 - this) times as steep as itself.
 const MAX_FLATTENING: f32 = 0.4;
@@ -37,7 +36,6 @@ pub(super) struct Beds {
     folds: Triangles,
     /// The metres that the noise of the folds is scaled by.
     fold_height: f32,
-    hardness: Triangles,
     salt: u32,
 }
 
@@ -63,45 +61,40 @@ impl Beds {
         Self {
             folds: Triangles::new(seed.named("folds"), FOLD_WIDTH),
             fold_height: dip * FOLD_WIDTH as f32 / NOISE_SLOPE,
-            hardness: Triangles::new(seed.named("hardness"), BAND_LENGTH),
             salt: seed.named("beds").value() as u32,
         }
     }
 
-    /// `warp` is a noise of a few hundred metres, which wrinkles the folds.
-    #[inline(never)]
-    pub(super) fn bands(&self, setting: &Setting, warp: &Lanes) -> Bands {
-        let (folds, mut bands, mut hashes) =
-            (self.folds.noise(&setting.positions), Bands::default(), [0; LANES]);
+    #[inline(always)]
+    pub(super) fn bands(&self, setting: &Setting, Noises { region, warp, .. }: &Noises) -> Bands {
+        let ([folds], mut bands) = (self.folds.noises(&setting.positions), Bands::default());
         // Without it, every world with level beds would have its cliffs at the same heights.
         let phase = Hash::of(self.salt).draw::<0>();
-        vectorise!({
-            for i in 0..LANES {
-                bands.fold[i] = (folds[i] + 0.06 * warp[i]) * self.fold_height;
-                let (band, fraction) =
-                    split_f32((setting.trend[i] + bands.fold[i]) * (1.0 / PERIOD) + phase);
-                bands.above_foot[i] = fraction * PERIOD - APRON;
-                hashes[i] = Hash::of(band.wrapping_add(self.salt)).0;
-            }
-        });
-        let hardness = self.hardness.noise_of_each(&setting.positions, &hashes);
-        vectorise!({
-            for i in 0..LANES {
-                let (above_foot, top) = (bands.above_foot[i], PERIOD - APRON);
-                let flattening = ramp(setting.steepness[i], 0.87, 1.62);
-                let ends =
-                    ramp(above_foot, -APRON, -0.8 * APRON) * ramp(above_foot, top, 0.5 * top);
-                bands.strength[i] = ends * smoothstep(0.8 + 0.6 * hardness[i] + 0.4 * flattening);
-                // A sawtooth that falls evenly up the apron, and climbs back through the cliff.
-                let tooth =
-                    min(above_foot, 0.0) * (-1.0 / APRON) + ramp(above_foot, 0.0, top) - 0.5;
-                // Its slope, with the corners rounded.
-                let through = saturate(above_foot / top);
-                let climb = 6.0 * through * (1.0 - through) * (PERIOD / top) - 1.0;
-                bands.steepening[i] = 1.0 + flattening * MAX_FLATTENING * climb;
-                bands.terrace[i] = tooth * flattening * (MAX_FLATTENING * APRON);
-            }
-        });
+        let mut hardness = [0.0; LANES];
+        for i in 0..LANES {
+            bands.fold[i] = (folds[i] + 0.06 * warp[i]) * self.fold_height;
+            let (band, fraction) =
+                split_f32((setting.trend[i] + bands.fold[i]) * (1.0 / PERIOD) + phase);
+            bands.above_foot[i] = fraction * PERIOD - APRON;
+            // Each band mixes the two noises in its own way, and so dies out in places of its own.
+            let hash = Hash::of(band.wrapping_add(self.salt));
+            hardness[i] = 2.4 * (hash.draw::<0>() * region[i] + hash.draw::<1>() * warp[i]);
+        }
+        for i in 0..LANES {
+            let (above_foot, top) = (bands.above_foot[i], PERIOD - APRON);
+            let flattening = ramp(setting.steepness[i], 0.87, 1.62);
+            let ends = ramp(above_foot, -APRON, -0.8 * APRON) * ramp(above_foot, top, 0.5 * top);
+            // Rugged country is cut into ribs instead, but steep ground needs its cliffs to ease its aprons.
+            bands.strength[i] =
+                ends * smoothstep(0.5 + 0.6 * (hardness[i] - region[i]) + 0.9 * flattening);
+            // A sawtooth that falls evenly up the apron, and climbs back through the cliff.
+            let tooth = min(above_foot, 0.0) * (-1.0 / APRON) + ramp(above_foot, 0.0, top) - 0.5;
+            // Its slope, with the corners rounded.
+            let through = saturate(above_foot / top);
+            let climb = 6.0 * through * (1.0 - through) * (PERIOD / top) - 1.0;
+            bands.steepening[i] = 1.0 + flattening * MAX_FLATTENING * climb;
+            bands.terrace[i] = tooth * flattening * (MAX_FLATTENING * APRON);
+        }
         bands
     }
 

@@ -5,16 +5,16 @@
 
 use super::setting::Setting;
 use crate::lanes::{LANES, Lanes, each, vectorise, visibility};
-use crate::triangles::{Corner, Triangles, random_angle};
+use crate::triangles::{Corners, Triangles, random_angle};
 use cuesta_noise_core::Seed;
 
 /// For each size of block: its width in metres, its length over that, and the range of its height over that.
 const SIZES: [(f64, f64, f32); 4] =
-    [(23.0, 2.8, 0.22), (10.0, 2.4, 0.26), (4.3, 1.7, 0.24), (1.9, 1.3, 0.2)];
+    [(38.0, 2.8, 0.2), (15.0, 2.4, 0.24), (5.6, 1.7, 0.26), (1.9, 1.3, 0.26)];
 /// The radians between the two sets of joints. The sizes take turns to follow each.
 const BETWEEN_SETS: f64 = 1.1;
-/// How much a block's top leans back against the slope, which makes steps.
-const LEAN: f32 = 0.6;
+/// How much a block's top leans back against the slope, which makes steps. Much more would make pits.
+const LEAN: f32 = 0.3;
 /// The range of the corners' claims to ground, which makes blocks uneven.
 const UNEVENNESS: f32 = 1.3;
 
@@ -36,15 +36,18 @@ impl Joints {
         Self { lattices, roughness }
     }
 
+    #[inline(always)]
     pub(super) fn blocks(&self, setting: &Setting, footprint: f64) -> Blocks {
-        core::array::from_fn(|n| {
-            let (width, _, height) = SIZES[n];
+        let mut blocks = [[0.0; LANES]; SIZES.len()];
+        for (n, (width, _, height)) in SIZES.into_iter().enumerate() {
             // A block and the gap beside it make one wavelength.
-            match visibility(2.0 * width, footprint) * self.roughness * height * width as f32 {
-                0.0 => [0.0; LANES],
-                metres => planes(&self.lattices[n], setting, metres),
+            let metres =
+                visibility(2.0 * width, footprint) * self.roughness * height * width as f32;
+            if metres > 0.0 {
+                blocks[n] = planes(&self.lattices[n], setting, metres);
             }
-        })
+        }
+        blocks
     }
 }
 
@@ -56,17 +59,19 @@ fn planes(
 ) -> Lanes {
     vectorise!({
         let located = lattice.locate(positions);
-        each!(|i| {
-            let lean = [LEAN * gradient[0][i], LEAN * gradient[1][i]];
-            let (mut sum, mut total) = (0.0, 0.0);
-            for Corner { weight, offset, hash } in located.corners(i) {
-                let claim = weight * (1.0 + UNEVENNESS * hash.draw::<3>());
+        let lean = lattice.rises(gradient, LEAN);
+        let [mut sum, mut total] = [[0.0; LANES]; 2];
+        for Corners { weights, offsets: [a, b], hashes } in &located.corners() {
+            for i in 0..LANES {
+                let hash = hashes[i];
+                let claim = weights[i] * (1.0 + UNEVENNESS * hash.draw::<3>());
                 let claim = (claim * claim) * (claim * claim);
-                let tilt = (hash.draw::<1>() - lean[0]) * offset[0]
-                    + (hash.draw::<2>() - lean[1]) * offset[1];
-                (sum, total) = (sum + claim * (hash.draw::<0>() + tilt), total + claim);
+                let tilt =
+                    (hash.draw::<1>() - lean[0][i]) * a[i] + (hash.draw::<2>() - lean[1][i]) * b[i];
+                sum[i] += claim * (hash.draw::<0>() + tilt);
+                total[i] += claim;
             }
-            metres * sum / total
-        })
+        }
+        each!(|i| metres * sum[i] / total[i])
     })
 }

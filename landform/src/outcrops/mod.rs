@@ -1,10 +1,10 @@
 //! Outcrops, ledges and scree: what a steep hillside is like from 300 m down to 2 m.
 //!
-//! The ground is the higher of two surfaces. One is [`bedrock`], which is ribbed by gullies, stepped by
-//! [`beds`] and [`faults`], and broken into blocks by [`joints`]. The other is the [`mantle`] of scree and soil,
+//! The ground is the higher of two surfaces. One is [`bedrock`], which is ribbed by chutes, stepped by
+//! [`beds`], and broken into blocks by [`joints`]. The other is the [`mantle`] of scree and soil,
 //! which is smooth. Where the mantle is thin, only chutes hold any, and where it is thick, only ribs stand out.
 //! The [`setting`] decides which it is: rock shows on steep ground, on crests and in hard beds, and scree
-//! gathers below those beds.
+//! gathers below those beds. [`faults`] cut long ravines and scarps through both surfaces.
 //!
 //! These modules work in the metres of a `size` of 1. Their numbers are tuned by eye against laser surveys of
 //! Tyrolean mountainsides, unless they say otherwise.
@@ -28,7 +28,7 @@ use model::OutcropModel;
 /// The ground with cliffs, ribs, ledges and scree on its steep parts. [`OutcropsParams`] builds one.
 ///
 /// It is a [`NoiseFn`] of heights. Each feature fades as the [footprint](Batch::with_footprint) outgrows it, and
-/// from 90 m times the size, the ground is left as it is. [`rock`](Self::rock) and [`scree`](Self::scree) fade to
+/// from 75 m times the size, the ground is left as it is. [`rock`](Self::rock) and [`scree`](Self::scree) fade to
 /// their usual shares of such a slope, so distant mountains keep their colour.
 #[derive(Debug)]
 pub struct Outcrops<'a, const D: usize> {

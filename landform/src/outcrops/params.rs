@@ -50,13 +50,13 @@ impl Default for OutcropsParams {
 }
 
 impl OutcropsParams {
-    /// Scales every length and height: from 0.01 to 100. At the default of 1, chutes lie about 180 m apart, bands
+    /// Scales every length and height: from 0.01 to 100. At the default of 1, chutes lie about 150 m apart, bands
     /// of cliffs 340 m above each other, and the smallest blocks are 2 m wide.
     pub fn size(self, size: f64) -> Self {
         Self { size, ..self }
     }
 
-    /// Scales the height of the large forms, which are cliffs, ribs and cones: from 0 to 2, and 1 by default.
+    /// Scales the height of the large forms, which are cliffs, ravines, ribs and cones: from 0 to 2, and 1 by default.
     /// Lower it to stay near a survey. The rock is as rough at any strength.
     pub fn strength(self, strength: f32) -> Self {
         Self { strength, ..self }

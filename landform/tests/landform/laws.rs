@@ -102,6 +102,25 @@ proptest! {
     }
 }
 
+/// Points that lie close together are skipped if the nodes that they share are too level. Scattered ones never are.
+#[test]
+fn skipping_gentle_ground_changes_no_bit() {
+    let hills = || Hillside::new(Perlin::new(SEED, 700.0).unwrap().scale(150.0));
+    let axis = axis(6, 9.0);
+    for noise in [gullies(hills()).boxed(), outcrops(hills()).boxed()] {
+        for corner in (0..400).map(|n| [n % 20, n / 20].map(|step| f64::from(step) * 171.0)) {
+            let close: Vec<_> = Batch::grid([&axis, &axis])
+                .iter()
+                .map(|at| [0, 1].map(|a| at[a] + corner[a]))
+                .collect();
+            let scattered = [&close[..], &[[-1e6; 2]]].concat();
+            let [close, scattered] =
+                [close, scattered].map(|list| fill(&noise, Batch::points(&list)));
+            assert_eq!(bits(&close), bits(&scattered[..close.len()]));
+        }
+    }
+}
+
 #[test]
 fn there_is_no_step_even_far_from_the_origin() {
     for noise in

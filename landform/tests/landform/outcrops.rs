@@ -39,6 +39,42 @@ impl Survey {
     }
 }
 
+impl Survey {
+    /// The lowest of a sample's eight neighbours, if that is lower than it.
+    fn downhill(&self, n: usize) -> Option<usize> {
+        let around = [n - SIDE, n, n + SIDE].into_iter().flat_map(|row| [row - 1, row, row + 1]);
+        let lowest = around.min_by(|&a, &b| self.heights[a].total_cmp(&self.heights[b]))?;
+        (self.heights[lowest] < self.heights[n]).then_some(lowest)
+    }
+}
+
+/// Whether a sample is 10 or more from every edge.
+fn is_inside(n: usize) -> bool {
+    [n % SIDE, n / SIDE].iter().all(|at| (10..SIDE - 10).contains(at))
+}
+
+/// Laser surveys of the Tyrol have under 1 a km², and ravines of 1 km and more.
+#[test]
+fn water_meets_few_pits_and_runs_far_in_ravines() {
+    let survey = Survey::of(ramp(35.0), OutcropsParams::default());
+    let inside = || (0..SIDE * SIDE).filter(|&n| is_inside(n));
+    let pits = inside().filter(|&n| survey.downhill(n).is_none()).count();
+    assert!(pits < 25, "{pits} in 8.4 km²");
+
+    // The ramp falls to the west, so a ravine's banks are 25 m to the north and the south.
+    let is_in_ravine = |n: usize| {
+        let banks = survey.heights[n - 5 * SIDE] + survey.heights[n + 5 * SIDE];
+        banks / 2.0 - survey.heights[n] > 4.0
+    };
+    let run = |start: usize| {
+        let path =
+            std::iter::successors(Some(start), |&n| survey.downhill(n).filter(|&n| is_inside(n)));
+        path.take_while(|&n| is_in_ravine(n)).count()
+    };
+    let metres = inside().step_by(7).map(run).max().unwrap() as f64 * SPACING;
+    assert!(metres > 1000.0, "{metres} m");
+}
+
 #[test]
 fn scree_rests_near_its_angle_even_on_steeper_ground() {
     for (ground, talus) in [(34.0, 34.0_f32), (42.0, 34.0), (31.0, 25.0)] {

@@ -3,21 +3,21 @@
 //! A landform only says how it changes a few points of a plane, given the ground and its trend there. All else
 //! is here, and the same for each: reading the ground, mapping a sphere to the plane, masks, water and the sea.
 
+mod plane;
+
 use crate::Hillside;
 use crate::blocks::{self, BLOCK, Block};
 use crate::charts::{CHARTS, Chart, Weigher};
-use crate::lanes::{LANES, Lanes, each, ramp, soft_limit, vectorise};
-use crate::trend::{Extent, MAX_HEIGHT, Nodes, Read, Spline, Trend};
+use crate::lanes::{Lanes, soft_limit, vectorise};
+use crate::trend::{Limits, MAX_HEIGHT, Nodes, Read, Spline, Trend};
 use crate::triangles::Positions;
 use core::fmt::Debug;
-use cuesta_noise_core::math::{clamp, max, saturate, sqrt};
+use cuesta_noise_core::math::{clamp, max, saturate};
 use cuesta_noise_core::{Batch, Interval, NoiseFn};
+use plane::Plane;
 
 /// The metres between the places where shores are looked for. Tuned by eye.
 const SHORE_CELL: f64 = 40.0;
-/// A landform is gone where the spline gives this much weight to wet nodes. It is derived: a point on a straight
-/// shore has a wet node within a cell, and that is a quadratic B-spline's weight at one cell.
-const SHORE_SHARE: f32 = 0.125;
 /// Ground moves by less than this share of its height above the sea. Tuned by eye.
 const FREEBOARD: f32 = 0.8;
 /// The width of the band in which two charts of a sphere are blended, in cells of the trend. Tuned by eye.
@@ -31,15 +31,17 @@ pub(crate) trait Landform: Debug + Send + Sync {
     fn max_rise(&self) -> f32;
     /// Whether it moves the ground at all at this footprint.
     fn is_visible(&self, footprint: f64) -> bool;
+    /// Whether it leaves alone all ground whose trend keeps within `limits`.
+    fn is_too_level(&self, limits: Limits) -> bool;
     /// What it does at some points, or nothing if all of them are too level for it.
-    fn shape(&self, site: &Site, footprint: f64) -> Option<Change>;
+    fn shape(&self, site: &Site<'_>, footprint: f64) -> Option<Change>;
 }
 
 /// What is known of some points before a landform shapes them.
-pub(crate) struct Site {
-    pub(crate) positions: Positions,
-    pub(crate) ground: Lanes,
-    pub(crate) trend: Trend,
+pub(crate) struct Site<'a> {
+    pub(crate) positions: &'a Positions,
+    pub(crate) ground: &'a Lanes,
+    pub(crate) trend: &'a Trend,
 }
 
 /// What a landform does to some points.
@@ -106,13 +108,13 @@ where
     }
 
     /// Does the work of [`Surface::shape`] a block at a time. `add` gets each block with its ground and its mask,
-    /// and adds the landform's changes to zeros.
+    /// adds the landform's changes to zeros, and says whether there were any.
     fn shape_blocks(
         self,
         batch: Batch<'_, D>,
         heights: &mut [f32],
         mut covers: [&mut [f32]; 2],
-        mut add: impl FnMut(&[[f64; D]], &[f32], &[f32], &mut Changes),
+        mut add: impl FnMut(&Block<'_, D>, &[f32], &[f32], &mut Changes) -> bool,
     ) {
         let [mut ground, mut mask] = [[0.0; BLOCK]; 2];
         blocks::for_each(batch, &mut |block| {
@@ -121,15 +123,12 @@ where
             let mut changes = [[0.0; BLOCK]; 3];
             block.read(heights, ground);
             self.fill_mask(block, ground, mask);
-            if mask.iter().any(|&share| share > 0.0) {
-                add(block.points, ground, mask, &mut changes);
+            if mask.iter().any(|&share| share > 0.0) && add(block, ground, mask, &mut changes) {
                 self.raise(ground, &changes[0]);
                 block.write(ground, heights);
             }
-            for (cover, shares) in covers.iter_mut().zip(&mut changes[1..]) {
+            for (cover, shares) in covers.iter_mut().zip(&changes[1..]) {
                 if !cover.is_empty() {
-                    // The weights of several charts may sum to a little over 1.
-                    shares.iter_mut().for_each(|share| *share = saturate(*share));
                     block.write(shares, cover);
                 }
             }
@@ -171,12 +170,12 @@ where
     }
 
     /// Calls `work` with the landform on a plane, where `read` fills a noise at positions of that plane.
-    fn on_plane(
+    fn on_plane<T>(
         self,
         footprint: f64,
         read: impl Fn(&dyn NoiseFn<D>, Batch<'_, 2>, &mut [f32]),
-        work: impl FnOnce(&mut Plane<'_>),
-    ) {
+        work: impl FnOnce(&mut Plane<'_>) -> T,
+    ) -> T {
         let Hillside { ground, guide, water, .. } = self.hillside;
         let heights: Read<'_> = &|nodes, out| read(&**guide.as_ref().unwrap_or(ground), nodes, out);
         let wet = water.as_deref().map(|water| {
@@ -194,7 +193,7 @@ where
             shores: wet
                 .as_ref()
                 .map(|wet| Nodes::new(wet, Spline::Quadratic, max(SHORE_CELL, footprint))),
-        });
+        })
     }
 }
 
@@ -205,12 +204,12 @@ impl Surface<2> for Overlay<'_, 2> {
         };
         self.on_plane(batch.footprint(), read, |plane| {
             let mut is_first = batch.len() > BLOCK;
-            self.shape_blocks(batch, heights, covers, |points, ground, mask, changes| {
+            self.shape_blocks(batch, heights, covers, |block, ground, mask, changes| {
                 // If the whole batch can share one set of nodes, none is read twice.
                 if core::mem::take(&mut is_first) {
                     plane.share(blocks::extent(batch), batch.len());
                 }
-                plane.add(points, ground, mask, changes);
+                plane.add(block.points, blocks::extent(block.batch), [ground, mask], changes)
             });
         });
     }
@@ -220,33 +219,58 @@ impl Surface<3> for Overlay<'_, 3> {
     fn shape(self, batch: Batch<'_, 3>, heights: &mut [f32], covers: [&mut [f32]; 2]) {
         let radius = self.hillside.radius.unwrap_or(1.0);
         let mut weigher = Weigher::new(CHART_BLEND * self.landform.smoothing().1 / radius);
-        self.shape_blocks(batch, heights, covers, |points, ground, mask, changes| {
-            let mut is_used = [false; CHARTS];
-            for (&point, _) in points.iter().zip(mask).filter(|(_, share)| **share > 0.0) {
-                is_used
-                    .iter_mut()
-                    .zip(weigher.weights(point))
-                    .for_each(|(used, weight)| *used |= weight > 0.0);
+        self.shape_blocks(batch, heights, covers, |block, ground, mask, changes| {
+            if let Some(index) = weigher.sole_chart(block.points) {
+                return self.add_on_chart(
+                    &Chart::new(index, radius),
+                    block,
+                    [ground, mask],
+                    changes,
+                );
+            }
+            let (mut is_used, mut is_changed) = ([false; CHARTS], false);
+            for &point in block.points {
+                let weights = weigher.weights(point);
+                is_used.iter_mut().zip(weights).for_each(|(used, weight)| *used |= weight > 0.0);
             }
             for index in (0..CHARTS).filter(|&index| is_used[index]) {
-                let (chart, mut shares) = (Chart::new(index, radius), [0.0; BLOCK]);
-                for (i, &point) in points.iter().enumerate() {
+                let (chart, shares) = (Chart::new(index, radius), &mut [0.0; BLOCK][..mask.len()]);
+                for (i, &point) in block.points.iter().enumerate() {
                     shares[i] = weigher.weights(point)[index] * mask[i];
                 }
-                let Some(first) = shares.iter().position(|&share| share > 0.0) else { continue };
-                // Points of other charts count for nothing here, and stand where one of this chart's does.
-                let mut positions = [chart.project(points[first]); BLOCK];
-                for i in (first..points.len()).filter(|&i| shares[i] > 0.0) {
-                    positions[i] = chart.project(points[i]);
-                }
-                let read = |noise: &dyn NoiseFn<3>, nodes: Batch<'_, 2>, out: &mut [f32]| {
-                    fill_on_chart(noise, &chart, batch.with_positions(nodes), out);
-                };
-                self.on_plane(batch.footprint(), read, |plane| {
-                    plane.add(&positions[..points.len()], ground, &shares[..points.len()], changes);
-                });
+                is_changed |= self.add_on_chart(&chart, block, [ground, shares], changes);
+            }
+            is_changed
+        });
+    }
+}
+
+impl Overlay<'_, 3> {
+    /// As [`Plane::add`], on one chart.
+    fn add_on_chart(
+        self,
+        chart: &Chart,
+        &Block { batch, points, .. }: &Block<'_, 3>,
+        [ground, shares]: [&[f32]; 2],
+        changes: &mut Changes,
+    ) -> bool {
+        let Some(first) = shares.iter().position(|&share| share > 0.0) else { return false };
+        // Points of other charts count for nothing here, and stand where one of this chart's does.
+        let stand_in = chart.project(points[first]);
+        let positions = &mut [stand_in; BLOCK][..points.len()];
+        vectorise!({
+            for ((position, &point), &share) in positions.iter_mut().zip(points).zip(shares) {
+                let own = chart.project(point);
+                *position = if share > 0.0 { own } else { stand_in };
             }
         });
+        let read = |noise: &dyn NoiseFn<3>, nodes: Batch<'_, 2>, out: &mut [f32]| {
+            fill_on_chart(noise, chart, batch.with_positions(nodes), out);
+        };
+        let extent = blocks::extent(Batch::points(positions));
+        self.on_plane(batch.footprint(), read, |plane| {
+            plane.add(positions, extent, [ground, shares], changes)
+        })
     }
 }
 
@@ -260,64 +284,6 @@ fn fill_on_chart(noise: &dyn NoiseFn<3>, chart: &Chart, batch: Batch<'_, 2>, out
         let points = &mut points[..out.len()];
         points.iter_mut().zip(&mut positions).for_each(|(point, at)| *point = chart.unproject(at));
         noise.fill(batch.with_positions(Batch::points(points)), out);
-    }
-}
-
-/// A landform on the plane, or on one chart of a sphere.
-struct Plane<'a> {
-    landform: &'a dyn Landform,
-    footprint: f64,
-    trend: Nodes<'a>,
-    /// 1 where there is water, and 0 elsewhere.
-    shores: Option<Nodes<'a>>,
-}
-
-impl Plane<'_> {
-    fn share(&mut self, extent: Extent, points: usize) {
-        self.trend.share(extent, points);
-        self.shores.iter_mut().for_each(|shores| shores.share(extent, points));
-    }
-
-    /// Adds to `changes` those at up to a block of `points`, each times its share.
-    fn add(&mut self, points: &[[f64; 2]], ground: &[f32], shares: &[f32], changes: &mut Changes) {
-        let extent = blocks::extent(Batch::points(points));
-        self.trend.share(extent, points.len());
-        let mut has_shores = false;
-        for (start, run) in (0..).step_by(LANES).zip(points.chunks(LANES)) {
-            let (mut positions, mut heights, mut weights) =
-                ([[0.0; LANES]; 2], [0.0; LANES], [0.0; LANES]);
-            weights[..run.len()].copy_from_slice(&shares[start..][..run.len()]);
-            if weights == [0.0; LANES] {
-                continue;
-            }
-            for (i, (&[x, z], &height)) in run.iter().zip(&ground[start..]).enumerate() {
-                (positions[0][i], positions[1][i]) = (x, z);
-                heights[i] = clamp(height, -MAX_HEIGHT, MAX_HEIGHT);
-            }
-            let site =
-                Site { trend: self.trend.trend(&positions, run.len()), positions, ground: heights };
-            let Some(Change { rise, cover }) = self.landform.shape(&site, self.footprint) else {
-                continue;
-            };
-            if let Some(shores) = &mut self.shores {
-                // Level ground never gets this far, and so never looks for water.
-                if !core::mem::replace(&mut has_shores, true) {
-                    shores.share(extent, points.len());
-                }
-                let wet = shores.trend(&site.positions, run.len()).height;
-                // The weight falls with the square of the distance, so its root gives an even fade.
-                weights = vectorise!({
-                    each!(|i| weights[i] * ramp(sqrt(wet[i] / SHORE_SHARE), 1.0, 0.0))
-                });
-            }
-            vectorise!({
-                for (sums, values) in changes.iter_mut().zip([&rise, &cover[0], &cover[1]]) {
-                    for (i, sum) in sums[start..][..LANES].iter_mut().enumerate() {
-                        *sum += if weights[i] > 0.0 { values[i] * weights[i] } else { 0.0 };
-                    }
-                }
-            });
-        }
     }
 }
 

@@ -7,10 +7,13 @@
 //! Points that lie close together share one grid of nodes. Scattered points each fetch their own. A node has
 //! the same position, and so the same value, either way.
 
+mod splines;
+
 use crate::lanes::{LANES, Lanes, ROUNDER, each, vectorise};
 use crate::triangles::Positions;
 use cuesta_noise_core::Batch;
-use cuesta_noise_core::math::{clamp, lerp, max, min, smoothstep};
+use cuesta_noise_core::math::{clamp, max, sqrt};
+use splines::{cubic, quadratic};
 
 /// The most nodes that are kept for points to share.
 const MAX_SHARED: usize = 1024;
@@ -18,9 +21,8 @@ const MAX_SHARED: usize = 1024;
 const MAX_SIDE: usize = 128;
 /// The nodes along each axis that the widest spline weighs.
 const MAX_TAPS: usize = 4;
-/// Heights are held within this, and slopes within the next, so that their squares stay finite.
+/// Heights are held within this, so that their squares stay finite.
 pub(crate) const MAX_HEIGHT: f32 = 1e12;
-const MAX_SLOPE: f32 = 100.0;
 
 /// Fills a slice with the values of a field at some positions of the plane.
 pub(crate) type Read<'a> = &'a dyn Fn(Batch<'_, 2>, &mut [f32]);
@@ -57,10 +59,25 @@ pub(crate) struct Nodes<'a> {
     first: [f64; 2],
     size: [usize; 2],
     values: [f32; MAX_SHARED],
+    /// Holds wherever those nodes are all that the spline weighs.
+    limits: Limits,
 }
 
-/// For each point, the nodes that a spline weighs, row by row.
-type Taps = [[Lanes; MAX_TAPS]; MAX_TAPS];
+/// What no point of some part of the trend surface exceeds.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Limits {
+    pub(crate) height: f32,
+    /// The length of [`Trend::gradient`].
+    pub(crate) slope: f32,
+    /// A cubic spline's [`Trend::bend`].
+    pub(crate) bend: f32,
+}
+
+/// The neighbouring points that are given a node in one write, which is the width of a common vector.
+const STRETCH: usize = 8;
+
+/// For each point, the nodes that a spline weighs, row by row. A write may run past the last point.
+type Taps = [[[f32; LANES + STRETCH]; MAX_TAPS]; MAX_TAPS];
 
 impl Spline {
     fn taps(self) -> usize {
@@ -75,7 +92,8 @@ impl Spline {
 
 impl<'a> Nodes<'a> {
     pub(crate) fn new(read: Read<'a>, spline: Spline, cell: f64) -> Self {
-        Self { read, spline, cell, first: [0.0; 2], size: [0; 2], values: [0.0; MAX_SHARED] }
+        let (values, limits) = ([0.0; MAX_SHARED], Limits::default());
+        Self { read, spline, cell, first: [0.0; 2], size: [0; 2], values, limits }
     }
 
     /// Along one axis: the index of the first node that a coordinate needs, and how far through its cell it is.
@@ -88,25 +106,25 @@ impl<'a> Nodes<'a> {
     }
 
     /// Reads the nodes under an `extent` that holds `points` points, unless that is more work than reading each
-    /// point's own.
-    pub(crate) fn share(&mut self, extent: Extent, points: usize) {
+    /// point's own. If they are kept, it gives the limits of the trend there.
+    pub(crate) fn share(&mut self, extent: Extent, points: usize) -> Option<Limits> {
         /// Beyond this many cells from the origin, rounding no longer finds a cell.
         const MAX_INDEX: f64 = 1e15;
 
         let taps = self.spline.taps();
         let [xs, zs] = extent.map(|ends| ends.map(|metres| self.locate(metres).0));
-        if self.index_of([xs[0], zs[0]]).and(self.index_of([xs[1], zs[1]])).is_some() {
-            return;
+        if self.is_kept([xs[0], zs[0]]) && self.is_kept([xs[1], zs[1]]) {
+            return Some(self.limits);
         }
         let is_small = |[low, high]: [f64; 2]| {
             (0.0..=(MAX_SIDE - taps) as f64).contains(&(high - low)) && low.abs() < MAX_INDEX
         };
         if !(is_small(xs) && is_small(zs)) {
-            return;
+            return None;
         }
         let size = [xs, zs].map(|[low, high]| (high - low) as usize + taps);
         if size[0] * size[1] > MAX_SHARED.min(points.saturating_mul(taps * taps)) {
-            return;
+            return None;
         }
         (self.first, self.size) = ([xs[0], zs[0]], size);
         let mut axes = [[0.0; MAX_SIDE]; 2];
@@ -116,41 +134,38 @@ impl<'a> Nodes<'a> {
             }
         }
         let grid = Batch::grid([&axes[0][..size[0]], &axes[1][..size[1]]]);
-        (self.read)(grid, &mut self.values[..size[0] * size[1]]);
+        let values = &mut self.values[..size[0] * size[1]];
+        read_bounded(self.read, grid, values);
+        self.limits = Limits::of(values, size[0], self.cell);
+        Some(self.limits)
     }
 
-    /// Where the node with these indices is kept, if all that a spline weighs from there on are.
+    /// Whether all the nodes that a spline weighs, from these indices on, are kept.
     #[inline(always)]
-    fn index_of(&self, [x, z]: [f64; 2]) -> Option<usize> {
-        let (column, row, taps) = (x - self.first[0], z - self.first[1], self.spline.taps() as f64);
-        let fits = |first: f64, side: usize| first >= 0.0 && first + taps <= side as f64;
-        (fits(column, self.size[0]) && fits(row, self.size[1]))
-            .then(|| row as u32 as usize * self.size[0] + column as u32 as usize)
+    fn is_kept(&self, [x, z]: [f64; 2]) -> bool {
+        let taps = self.spline.taps() as f64;
+        let fits = |first: f64, side: usize| (first >= 0.0) & (first + taps <= side as f64);
+        fits(x - self.first[0], self.size[0]) & fits(z - self.first[1], self.size[1])
     }
 
     /// The trend at the first `len` of `positions`. The other lanes are finite, and mean nothing.
     #[inline(never)]
     pub(crate) fn trend(&self, positions: &Positions, len: usize) -> Trend {
-        let (mut firsts, mut fractions) = ([[0.0; LANES]; 2], [[0.0; LANES]; 2]);
+        let per_cell = (1.0 / self.cell) as f32;
         vectorise!({
+            let (mut firsts, mut fractions) = ([[0.0; LANES]; 2], [[0.0; LANES]; 2]);
             for a in 0..2 {
                 for i in 0..LANES {
                     (firsts[a][i], fractions[a][i]) = self.locate(positions[a][i]);
                 }
             }
-        });
-        let mut taps = [[[0.0; LANES]; MAX_TAPS]; MAX_TAPS];
-        let gathered = match self.spline {
-            Spline::Quadratic => self.gather::<3>(&firsts, len, &mut taps),
-            Spline::Cubic => self.gather::<4>(&firsts, len, &mut taps),
-        };
-        if gathered.is_none() {
-            self.fetch(&firsts, len, &mut taps);
-        }
-        let per_cell = (1.0 / self.cell) as f32;
-        vectorise!({
-            for height in taps.as_flattened_mut().as_flattened_mut() {
-                *height = clamp(*height, -MAX_HEIGHT, MAX_HEIGHT);
+            let mut taps = [[[0.0; LANES + STRETCH]; MAX_TAPS]; MAX_TAPS];
+            let is_gathered = match self.spline {
+                Spline::Quadratic => self.gather::<3>(&firsts, len, &mut taps),
+                Spline::Cubic => self.gather::<4>(&firsts, len, &mut taps),
+            };
+            if !is_gathered {
+                self.fetch(&firsts, len, &mut taps);
             }
             match self.spline {
                 Spline::Quadratic => quadratic(&taps, &fractions, per_cell),
@@ -160,22 +175,33 @@ impl<'a> Nodes<'a> {
     }
 
     /// Copies each point's `N` × `N` nodes from those that are kept, if all are there.
-    fn gather<const N: usize>(
-        &self,
-        [xs, zs]: &Positions,
-        len: usize,
-        taps: &mut Taps,
-    ) -> Option<()> {
-        for i in 0..len.min(LANES) {
-            let first = self.index_of([xs[i], zs[i]])?;
+    ///
+    /// Neighbours in a list mostly lie in the same cell. So a point's nodes are written to the next few lanes too,
+    /// and those lanes are visited only if their cell is another.
+    #[inline(always)]
+    fn gather<const N: usize>(&self, [xs, zs]: &Positions, len: usize, taps: &mut Taps) -> bool {
+        let width = self.size[0];
+        let (mut starts, mut is_kept) = ([0; LANES], true);
+        for i in 0..LANES {
+            is_kept &= self.is_kept([xs[i], zs[i]]) | (i >= len);
+            let start = (zs[i] - self.first[1]) * width as f64 + (xs[i] - self.first[0]);
+            starts[i] = (start + ROUNDER).to_bits() as u32;
+        }
+        if !is_kept {
+            return false;
+        }
+        let mut i = 0;
+        while i < len.min(LANES) {
+            let start = starts[i];
             for (row, taps) in taps[..N].iter_mut().enumerate() {
-                let values = &self.values[first + row * self.size[0]..][..N];
+                let values = &self.values[start as usize + row * width..][..N];
                 for (tap, &value) in taps.iter_mut().zip(values) {
-                    tap[i] = value;
+                    tap[i..i + STRETCH].fill(value);
                 }
             }
+            i += starts[i..].iter().take(STRETCH).take_while(|&&next| next == start).count();
         }
-        Some(())
+        true
     }
 
     /// Reads each point's own nodes, in one list.
@@ -193,106 +219,52 @@ impl<'a> Nodes<'a> {
             }
         });
         let count = side * side * len;
-        (self.read)(Batch::lists([&lists[0][..count], &lists[1][..count]]), &mut values[..count]);
+        let nodes = Batch::lists([&lists[0][..count], &lists[1][..count]]);
+        read_bounded(self.read, nodes, &mut values[..count]);
         for tap in 0..side * side {
-            taps[tap / side][tap % side].copy_from_slice(&values[tap * len..][..LANES]);
+            taps[tap / side][tap % side][..LANES].copy_from_slice(&values[tap * len..][..LANES]);
         }
     }
 }
 
-#[inline(always)]
-fn bounded(slope: f32) -> f32 {
-    min(max(slope, -MAX_SLOPE), MAX_SLOPE)
-}
-
-/// Its gradient is a weighted mean of the differences between neighbouring nodes, and `bend` is their variance.
-#[inline(always)]
-fn quadratic(taps: &Taps, [across, down]: &[Lanes; 2], per_cell: f32) -> Trend {
-    #[inline(always)]
-    fn weights(t: f32) -> [f32; 3] {
-        [0.5 * (1.0 - t) * (1.0 - t), 0.5 + t * (1.0 - t), 0.5 * t * t]
-    }
-
-    let mut trend = Trend::default();
-    for i in 0..LANES {
-        let (columns, rows) = (weights(across[i]), weights(down[i]));
-        // The true gradient is linear across a cell. Its creases would show in whatever it steers, so it is eased.
-        let (u, v) = (smoothstep(across[i]), smoothstep(down[i]));
-        let (mut height, mut east, mut south, mut square) = (0.0, 0.0, 0.0, 0.0);
-        for n in 0..3 {
-            let row = [taps[n][0][i], taps[n][1][i], taps[n][2][i]];
-            height += rows[n] * (row[0] * columns[0] + row[1] * columns[1] + row[2] * columns[2]);
-            let (before, after) = (row[1] - row[0], row[2] - row[1]);
-            east += rows[n] * lerp(before, after, u);
-            square += rows[n] * lerp(before * before, after * after, u);
-            let (before, after) = (taps[1][n][i] - taps[0][n][i], taps[2][n][i] - taps[1][n][i]);
-            south += columns[n] * lerp(before, after, v);
-            square += columns[n] * lerp(before * before, after * after, v);
+fn read_bounded(read: Read<'_>, nodes: Batch<'_, 2>, heights: &mut [f32]) {
+    read(nodes, heights);
+    vectorise!({
+        for height in heights {
+            *height = clamp(*height, -MAX_HEIGHT, MAX_HEIGHT);
         }
-        trend.height[i] = height;
-        trend.gradient[0][i] = bounded(east * per_cell);
-        trend.gradient[1][i] = bounded(south * per_cell);
-        trend.bend[i] =
-            bounded(max(square - east * east - south * south, 0.0) * per_cell * per_cell);
-    }
-    trend
+    });
 }
 
-/// A cubic B-spline along one axis: the weights that give its value, its slope and its curvature.
-#[inline(always)]
-fn cubic_weights(t: f32) -> [[f32; 4]; 3] {
-    let (s, tt) = (1.0 - t, t * t);
-    let (ss, sixth, two_thirds) = (s * s, 1.0 / 6.0, 2.0 / 3.0);
-    // The true curvature is linear in `t`. Its creases would show the lattice, so it is eased.
-    let eased = smoothstep(t);
-    [
-        [
-            ss * s * sixth,
-            two_thirds + tt * (0.5 * t - 1.0),
-            two_thirds + ss * (0.5 * s - 1.0),
-            tt * t * sixth,
-        ],
-        [-0.5 * ss, t * (1.5 * t - 2.0), s * (2.0 - 1.5 * s), 0.5 * tt],
-        [1.0 - eased, 3.0 * eased - 2.0, 1.0 - 3.0 * eased, eased],
-    ]
-}
+impl Limits {
+    /// A B-spline's slope is a weighted mean of the differences between its nodes, and its curvature is one of
+    /// their second differences. So neither exceeds the greatest of those.
+    fn of(nodes: &[f32], width: usize, cell: f64) -> Self {
+        /// Allows for rounding, which is thousands of times smaller.
+        const MARGIN: f32 = 1.01;
 
-#[inline(always)]
-fn dot(a: [f32; 4], b: [f32; 4]) -> f32 {
-    (a[0] * b[0] + a[1] * b[1]) + (a[2] * b[2] + a[3] * b[3])
-}
-
-#[inline(always)]
-fn cubic(taps: &Taps, [across, down]: &[Lanes; 2], per_cell: f32) -> Trend {
-    // Heights are taken from a middle node's, so that high ground loses no precision.
-    let datum = &taps[1][1];
-    let mut rows = [[[0.0; LANES]; MAX_TAPS]; 3];
-    for (n, row) in taps.iter().enumerate() {
-        for i in 0..LANES {
-            let [value, slope, curvature] = cubic_weights(across[i]);
-            let at = datum[i];
-            let heights = [row[0][i] - at, row[1][i] - at, row[2][i] - at, row[3][i] - at];
-            rows[0][n][i] = dot(heights, value);
-            rows[1][n][i] = dot(heights, slope);
-            rows[2][n][i] = dot(heights, curvature);
+        let (mut rises, mut bends) = ([0.0; 2], [0.0; 2]);
+        for (a, step) in [1, width].into_iter().enumerate() {
+            for (z, row) in nodes.chunks(width).enumerate() {
+                for (x, &height) in row.iter().enumerate() {
+                    let (node, before) = (z * width + x, [x, z][a]);
+                    let rise = if before > 0 { height - nodes[node - step] } else { 0.0 };
+                    rises[a] = max(rises[a], rise.abs());
+                    if before > 1 {
+                        let last = nodes[node - step] - nodes[node - 2 * step];
+                        bends[a] = max(bends[a], (rise - last).abs());
+                    }
+                }
+            }
+        }
+        let per_cell = MARGIN / cell as f32;
+        let slope = sqrt(rises[0] * rises[0] + rises[1] * rises[1]) * per_cell;
+        Self {
+            height: nodes.iter().copied().fold(f32::MIN, max),
+            slope,
+            bend: (bends[0] + bends[1]) * per_cell,
         }
     }
-    #[inline(always)]
-    fn column(rows: &[Lanes; 4], i: usize) -> [f32; 4] {
-        [rows[0][i], rows[1][i], rows[2][i], rows[3][i]]
-    }
-
-    let mut trend = Trend::default();
-    for i in 0..LANES {
-        let [value, slope, curvature] = cubic_weights(down[i]);
-        let heights = column(&rows[0], i);
-        let laplacian = dot(column(&rows[2], i), value) + dot(heights, curvature);
-        trend.height[i] = datum[i] + dot(heights, value);
-        trend.gradient[0][i] = bounded(dot(column(&rows[1], i), value) * per_cell);
-        trend.gradient[1][i] = bounded(dot(heights, slope) * per_cell);
-        trend.bend[i] = bounded(-laplacian * per_cell);
-    }
-    trend
 }
 
 #[cfg(test)]
