@@ -79,6 +79,18 @@ fn holes_and_the_coast_stay_where_they_were() {
 }
 
 #[test]
+fn the_stated_difference_leaves_out_the_detail_that_the_sea_took_back() {
+    let folder = Folder::new();
+    survey(&folder, [40, 40], |_, _| false);
+    let plain = upscale(&folder, "--to 6 --within 0");
+    let said = folder.ok("upscale survey.tif height.tif --to 6 --sea-level 560");
+    let rough = folder.heights("");
+    let pairs = rough.rows().flatten().zip(plain.rows().flatten());
+    let found = rms(pairs.map(|(a, b)| f64::from(a - b)));
+    assert!(found > 0.1 && said.contains(&format!("and {found:.2} m RMS")), "{found} in {said}");
+}
+
+#[test]
 fn tiles_leave_no_seam_and_any_threads_give_the_same_file() {
     let folder = Folder::new();
     // Two tiles, which meet in the middle.

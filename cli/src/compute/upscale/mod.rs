@@ -74,27 +74,25 @@ impl Upscale {
             self.each_band(&mut heights, cx, |region, mut band| {
                 region.fill(&detail, region.spacing()[0], band.view_mut());
                 self.cut_holes(given, region, band.view_mut());
-                let known = band.rows().flatten().filter(|metres| !metres.is_nan());
-                Ok(known.fold([0.0; 2], |[sum, count], &metres| {
-                    [sum + f64::from(metres) * f64::from(metres), count + 1.0]
-                }))
+                Ok(Squares::of(band.rows().flatten().copied()))
             })
         })?;
-        let [sum, count] = [0, 1].map(|part| sums.iter().map(|sums| sums[part]).sum::<f64>());
-        let found = if count > 0.0 { (sum / count).sqrt() } else { 0.0 };
+        let found = Squares::root_mean(&sums);
         let share = if found > self.within { self.within / found } else { 1.0 };
 
-        cx.stage(1.0..1.0, |cx| {
+        let sums = cx.stage(1.0..1.0, |cx| {
             self.each_band(&mut heights, cx, |region, mut band| {
                 let mut base = Grid::filled(region.size(), 0.0)?;
                 region.fill(&survey, 0.0, base.view_mut());
-                for (height, &base) in band.rows_mut().flatten().zip(base.rows().flatten()) {
-                    *height = self.keep_coast(base, *height * share as f32);
-                }
-                Ok(())
+                let samples = band.rows_mut().flatten().zip(base.rows().flatten());
+                Ok(Squares::of(samples.map(|(height, &base)| {
+                    let detail = self.keep_coast(base, *height * share as f32);
+                    *height = base + detail;
+                    detail
+                })))
             })
         })?;
-        Ok(Upscaled { heights, difference: found * share })
+        Ok(Upscaled { heights, difference: Squares::root_mean(&sums) })
     }
 
     /// The side of a square with the area of a survey's cell.
@@ -161,11 +159,11 @@ impl Upscale {
         }
     }
 
-    /// `base` with its `detail`, which moves nothing in the sea and takes no land into it.
+    /// As much of the `detail` on a height of `base` as moves nothing in the sea, and takes no land into it.
     fn keep_coast(&self, base: f32, detail: f32) -> f32 {
-        let Some(sea) = self.sea_level else { return base + detail };
+        let Some(sea) = self.sea_level else { return detail };
         let room = if base > sea { base - sea } else { 0.0 };
-        base + detail * room / (room + detail.abs() + f32::MIN_POSITIVE)
+        detail * room / (room + detail.abs() + f32::MIN_POSITIVE)
     }
 
     /// The results of `work` on each band of rows, from north to south.
@@ -182,6 +180,31 @@ impl Upscale {
             tally.count_one(cx).map(|()| result)
         };
         bands.into_par_iter().map(run).collect()
+    }
+}
+
+/// The sum of the squares of some values, and their count. NaNs are left out.
+struct Squares {
+    sum: f64,
+    count: f64,
+}
+
+impl Squares {
+    fn of(values: impl Iterator<Item = f32>) -> Self {
+        let known = values.filter(|value| !value.is_nan()).map(f64::from);
+        known.fold(Self { sum: 0.0, count: 0.0 }, |Self { sum, count }, value| Self {
+            sum: sum + value * value,
+            count: count + 1.0,
+        })
+    }
+
+    fn root_mean(parts: &[Self]) -> f64 {
+        let count: f64 = parts.iter().map(|part| part.count).sum();
+        if count > 0.0 {
+            (parts.iter().map(|part| part.sum).sum::<f64>() / count).sqrt()
+        } else {
+            0.0
+        }
     }
 }
 
