@@ -28,7 +28,7 @@ pub(crate) fn run(args: &UpscaleArgs) -> Result<String> {
         );
     };
     let eighth = (cell[0] * cell[1]).sqrt() / FINER;
-    let spacing = args.to.unwrap_or(if eighth > 1.0 { eighth.ceil() } else { eighth });
+    let spacing = args.to.unwrap_or_else(|| default_spacing(eighth, cell));
     let upscale = Upscale {
         cell,
         region: region(survey.heights().size(), cell, spacing)?,
@@ -52,6 +52,12 @@ pub(crate) fn run(args: &UpscaleArgs) -> Result<String> {
         "{width} x {height} samples, {} m apart, and {difference:.2} m RMS from the survey\n{written}",
         spacing as f32
     ))
+}
+
+/// Very oblong cells, as near a pole, are narrower than an `eighth` of their mean side.
+fn default_spacing(eighth: f64, cell: [f64; 2]) -> f64 {
+    let usual = if eighth > 1.0 { eighth.ceil() } else { eighth };
+    cell.into_iter().fold(usual, |spacing, side| if spacing < side { spacing } else { side / 2.0 })
 }
 
 /// As many square cells of `spacing` as fit on a survey.

@@ -110,6 +110,8 @@ fn awkward_maps_work_and_impossible_spacings_are_refused() {
         survey(&folder, size, |_, _| false);
         assert!(upscale(&folder, "").rows().flatten().all(|height| height.is_finite()));
     }
+    folder.heightmap("oblong.tif", [6, 2], [2.0, 200.0], |x, _| x as f32);
+    assert!(folder.ok("upscale oblong.tif a.tif").starts_with("12 x 400 samples, 1 m apart"));
     folder.fails("upscale survey.tif a.tif --to 30", 1, "less than the input's spacing");
     folder.fails("upscale survey.tif a.tif --to 0.001", 1, "16385");
     for flags in ["--to 0", "--to nan", "--within -1"] {
