@@ -1,4 +1,4 @@
-//! Gullies, outcrops, ledges and scree, laid over any ground.
+//! Landforms that can be evaluated at any point: plates, craters, gullies, outcrops and scree.
 //!
 //! ```
 //! use cuesta_landform::noise::{NoiseFn, Perlin, Seed, fill_grid};
@@ -27,9 +27,15 @@
 //! # Ok::<(), cuesta_landform::Error>(())
 //! ```
 //!
+//! [`Plates`] and [`Craters`] need no ground under them. The first gives a planet its continents, ranges and sea
+//! floor, and the second is added to any plane or sphere.
+//!
 //! # Cost
 //!
-//! The ground is evaluated once for each sample, and once for each node of a lattice tens of metres wide,
+//! Plates are solved once, in about a tenth of a second and 4 MB. Craters need no solve, and points that lie close
+//! together share the search for them.
+//!
+//! Under gullies and outcrops, the ground is evaluated once for each sample, and once for each node of a lattice tens of metres wide,
 //! which gives its broad slope. In a grid, or a list of points that lie close together, samples share those
 //! nodes. A point on its own needs 9 of them for gullies, and 16 for outcrops.
 //!
@@ -50,6 +56,8 @@ extern crate alloc;
 
 mod blocks;
 mod charts;
+mod craters;
+mod cube;
 mod gullies;
 mod hillside;
 mod lanes;
@@ -60,6 +68,7 @@ mod slices;
 mod trend;
 mod triangles;
 
+pub use craters::{Craters, CratersParams};
 pub use cuesta_heightfield as heightfield;
 pub use cuesta_noise_core as noise;
 pub use cuesta_noise_core::Error;

@@ -2,17 +2,16 @@
 //!
 //! Each face has a square lattice that runs a little past its edges, and is read with a quadratic B-spline. Faces
 //! are blended where they overlap. So a field and its slope are continuous everywhere, whatever the nodes hold.
-//!
-//! A direction with the parts x along a face and z out of it lies at u = x √(1 + k) / √(z² + k x²), from -1 to 1.
-//! That is within 1% of spacing the nodes by equal angles, and both it and its inverse need only a square root.
+//! [`cube`] has the faces' coordinates.
 
 use super::EARTH_RADIUS;
+use crate::cube;
+use crate::lanes::ROUNDER_F32;
 use alloc::vec::Vec;
-use cuesta_noise_core::math::{clamp, max, smoothstep, sqrt};
+use cuesta_noise_core::math::{clamp, max, min, smoothstep, sqrt};
 use glam::Vec3;
 
-/// k above, derived: (4 / π)² − 1 gives the slope of equal angles at the middle of a face.
-const BULGE: f32 = 0.621_139;
+const BULGE: f32 = cube::BULGE as f32;
 /// Faces blend over this much of x / z, times the cells along an edge. That reaches 0.65 of a cell past the edge.
 const BLEND: f32 = 2.0;
 /// The nodes past each edge, derived: the blend reaches the first, and the spline reads one more.
@@ -41,17 +40,12 @@ impl CubeLattice {
     }
 
     pub(super) fn positions(&self) -> Vec<Vec3> {
-        let tangent = |index: usize| {
-            let u = (index as f32 + 0.5 - MARGIN as f32) * 2.0 / self.cells as f32 - 1.0;
-            u / sqrt(1.0 + BULGE - BULGE * u * u)
-        };
         let side = self.side();
+        let coordinate =
+            |index: usize| (index as f64 + 0.5 - MARGIN as f64) * 2.0 / self.cells as f64 - 1.0;
         let position = |node: usize| {
-            let (face, mut point) = (node / (side * side), Vec3::ZERO);
-            point[face / 2] = if face % 2 == 0 { 1.0 } else { -1.0 };
-            point[(face / 2 + 1) % 3] = tangent(node % side);
-            point[(face / 2 + 2) % 3] = tangent(node / side % side);
-            point * (EARTH_RADIUS / point.length())
+            let at = [node % side, node / side % side].map(coordinate);
+            cube::direction_and_area(node / (side * side), at).0.as_vec3() * EARTH_RADIUS
         };
         (0..6 * side * side).map(position).collect()
     }
@@ -65,32 +59,56 @@ impl CubeLattice {
 
     /// The node that is nearest to a direction.
     pub(super) fn node_at(&self, direction: Vec3) -> usize {
-        let direction = direction.to_array();
-        let axis = main_axis(direction.map(f32::abs));
-        self.locate(direction, axis).0
+        self.locate(direction.into(), main_axis(direction.abs().into())).node as usize
     }
 
-    /// The nearest node on the face that `axis` passes through, and the way from it in cells.
+    /// Where a direction is on the face that `axis` passes through. It has no branches, so it runs on vectors.
     #[inline(always)]
-    fn locate(&self, direction: [f32; 3], axis: usize) -> (usize, [f32; 2]) {
-        let [x, y, z] = direction;
-        let [out, along, down] = [[x, y, z], [y, z, x], [z, x, y]][axis];
-        let (side, scale) = (self.side(), 0.5 * self.cells as f32 * sqrt(1.0 + BULGE));
+    fn locate(&self, [x, y, z]: [f32; 3], axis: u32) -> Place {
+        let pick = |a, b, c| {
+            if axis == 0 {
+                a
+            } else if axis == 1 {
+                b
+            } else {
+                c
+            }
+        };
+        let (out, along, down) = (pick(x, y, z), pick(y, z, x), pick(z, x, y));
+        let (side, scale) = (self.side() as u32, 0.5 * self.cells as f32 * sqrt(1.0 + BULGE));
         let split = |part: f32| {
-            let at = part * scale / sqrt(out * out + BULGE * part * part) + 0.5 * side as f32;
+            let at = part * scale / sqrt(out * out + BULGE * part * part) + 0.5 * (side - 1) as f32;
             // This also gives a place to a direction that is zero or NaN.
-            let at = clamp(at, 1.0, side as f32 - 1.001);
-            (at as u32 as usize, at - (at as u32) as f32 - 0.5)
+            let at = clamp(at, 0.501, side as f32 - 1.501);
+            let rounded = at + ROUNDER_F32;
+            (rounded.to_bits() & 0xFFFF, at - (rounded - ROUNDER_F32))
         };
         let ((column, right), (row, below)) = (split(along), split(down));
-        let face = 2 * axis + usize::from(out < 0.0);
-        ((face * side + row) * side + column, [right, below])
+        let face = 2 * axis + u32::from(out < 0.0);
+        Place { node: (face * side + row) * side + column, right, below }
+    }
+
+    /// How much each axis's face counts in a direction, before the three are scaled to a sum of 1.
+    #[inline(always)]
+    fn weights(&self, [x, y, z]: [f32; 3]) -> [f32; 3] {
+        let most = max(x.abs(), max(y.abs(), z.abs()));
+        let scale = self.cells as f32 / BLEND / most;
+        let weight = |part: f32| smoothstep((part.abs() - most) * scale + 1.0);
+        [weight(x), weight(y), weight(z)]
     }
 }
 
+/// The nearest node, and the way from it in cells.
+#[derive(Clone, Copy)]
+struct Place {
+    node: u32,
+    right: f32,
+    below: f32,
+}
+
 #[inline(always)]
-fn main_axis([x, y, z]: [f32; 3]) -> usize {
-    if z > max(x, y) { 2 } else { usize::from(y > x) }
+fn main_axis([x, y, z]: [f32; 3]) -> u32 {
+    if z > max(x, y) { 2 } else { u32::from(y > x) }
 }
 
 /// `N` fields, which are read together.
@@ -101,45 +119,61 @@ pub(super) struct Atlas<const N: usize> {
 }
 
 impl<const N: usize> Atlas<N> {
-    /// The fields in a direction of any length.
+    /// Sets the start of each of `rows` to one field, in each of up to `RUN` directions of any length.
     #[inline(always)]
-    pub(super) fn read(&self, direction: [f32; 3]) -> [f32; N] {
-        let sizes = [direction[0].abs(), direction[1].abs(), direction[2].abs()];
-        let axis = main_axis(sizes);
-        let band = sizes[axis] * (BLEND / self.lattice.cells as f32);
-        let least = sizes[axis] - band;
-        if sizes.iter().map(|&size| u32::from(size > least)).sum::<u32>() <= 1 {
-            self.read_face(direction, axis)
-        } else {
-            self.blend_faces(direction, sizes.map(|size| smoothstep((size - least) / band)))
+    pub(super) fn read<const RUN: usize>(
+        &self,
+        [xs, ys, zs]: [&[f64]; 3],
+        rows: &mut [[f32; RUN]; N],
+    ) {
+        let len = min(xs.len(), RUN);
+        let (xs, ys, zs) = (&xs[..len], &ys[..len], &zs[..len]);
+        let (mut nodes, mut rights, mut belows, mut totals) =
+            ([0; RUN], [0.0; RUN], [0.0; RUN], [0.0; RUN]);
+        for i in 0..len {
+            let [x, y, z] = [xs[i] as f32, ys[i] as f32, zs[i] as f32];
+            let place = self.lattice.locate([x, y, z], main_axis([x.abs(), y.abs(), z.abs()]));
+            let weights = self.lattice.weights([x, y, z]);
+            (nodes[i], rights[i], belows[i]) = (place.node, place.right, place.below);
+            totals[i] = weights[0] + weights[1] + weights[2];
         }
-    }
-
-    #[inline(never)]
-    fn blend_faces(&self, direction: [f32; 3], weights: [f32; 3]) -> [f32; N] {
-        let (total, mut sum) = (weights[0] + weights[1] + weights[2], [0.0; N]);
-        for axis in (0..3).filter(|&axis| weights[axis] > 0.0) {
-            let (values, share) = (self.read_face(direction, axis), weights[axis] / total);
+        for i in 0..len {
+            let mut values = [0.0; N];
+            if totals[i] > 1.0 {
+                let direction = [xs[i] as f32, ys[i] as f32, zs[i] as f32];
+                for (axis, weight) in
+                    (0..).zip(self.lattice.weights(direction)).filter(|pair| pair.1 > 0.0)
+                {
+                    self.add_face(
+                        self.lattice.locate(direction, axis),
+                        weight / totals[i],
+                        &mut values,
+                    );
+                }
+            } else {
+                self.add_face(
+                    Place { node: nodes[i], right: rights[i], below: belows[i] },
+                    1.0,
+                    &mut values,
+                );
+            }
             for field in 0..N {
-                sum[field] += values[field] * share;
+                rows[field][i] = values[field];
             }
         }
-        sum
     }
 
     #[inline(always)]
-    fn read_face(&self, direction: [f32; 3], axis: usize) -> [f32; N] {
-        let (node, [right, below]) = self.lattice.locate(direction, axis);
-        let (side, across, down) = (self.lattice.side(), spline(right), spline(below));
-        let mut sum = [0.0; N];
+    fn add_face(&self, place: Place, share: f32, sum: &mut [f32; N]) {
+        let (side, across, down) = (self.lattice.side(), spline(place.right), spline(place.below));
         for row in 0..3 {
-            let nodes = &self.nodes[node + row * side - side - 1..][..3];
+            let nodes = &self.nodes[place.node as usize + row * side - side - 1..][..3];
+            let weight = down[row] * share;
             for field in 0..N {
                 let [a, b, c] = [nodes[0][field], nodes[1][field], nodes[2][field]];
-                sum[field] += (a * across[0] + b * across[1] + c * across[2]) * down[row];
+                sum[field] += (a * across[0] + b * across[1] + c * across[2]) * weight;
             }
         }
-        sum
     }
 }
 
@@ -154,6 +188,27 @@ mod tests {
     use super::*;
 
     #[test]
+    fn even_random_nodes_give_a_field_with_no_step_or_crease() {
+        const STEPS: usize = 4000;
+        let (lattice, mut stream) =
+            (CubeLattice::new(16), cuesta_noise_core::Seed::new(1).stream());
+        let nodes = lattice.positions().iter().map(|_| [stream.fraction() as f32]).collect();
+        let atlas = Atlas { lattice, nodes };
+        // The first circle crosses edges, and the second passes through four corners.
+        for slant in [0.3, 1.0] {
+            let angles = (0..STEPS).map(|step| step as f64 * core::f64::consts::TAU / STEPS as f64);
+            let (ys, xs): (Vec<_>, Vec<_>) = angles.map(libm::sincos).unzip();
+            let (zs, mut read): (Vec<_>, _) =
+                (xs.iter().map(|x| x * slant).collect(), [[0.0; STEPS]]);
+            atlas.read([&xs, &ys, &zs], &mut read);
+            // A stride is 1/60 of a cell, so a crease between such nodes would bend by about 0.01.
+            let bends =
+                read[0].windows(3).map(|three| (three[0] - 2.0 * three[1] + three[2]).abs());
+            assert!(bends.fold(0.0, max) < 0.003);
+        }
+    }
+
+    #[test]
     fn a_smooth_field_reads_back_on_faces_edges_and_corners() {
         let (lattice, slope) = (CubeLattice::new(32), Vec3::new(0.6, -0.48, 0.64));
         let nodes = lattice.positions().iter().map(|at| [at.dot(slope) / EARTH_RADIUS]).collect();
@@ -162,7 +217,9 @@ mod tests {
         for index in 0..512 {
             let point = Vec3::from([1, 8, 64].map(|step| parts[index / step % 8]));
             let direction = point / point.length();
-            assert!((atlas.read(direction.into())[0] - direction.dot(slope)).abs() < 1e-3);
+            let ([x, y, z], mut read) = (point.as_dvec3().to_array(), [[0.0]]);
+            atlas.read([&[x], &[y], &[z]], &mut read);
+            assert!((read[0][0] - direction.dot(slope)).abs() < 1e-3);
         }
     }
 }

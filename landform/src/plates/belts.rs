@@ -32,7 +32,7 @@ const WORN_CRESTS: f32 = 1050.0;
 /// From a trench to the foot of its cordillera.
 const SETBACK: f32 = 150.0;
 /// The rock in young belts, as the metres of their crests that it would make if it were spread over all the land.
-const THICKENING: f32 = 345.0;
+const THICKENING: f32 = 335.0;
 /// The most that belts are narrowed or widened to hold that.
 const STRETCH: [f32; 2] = [0.35, 2.2];
 /// No belt is wider than twice this.

@@ -57,7 +57,7 @@ const PLAINS: f32 = 0.42;
 /// The height of the highest swells, like that of southern Africa.
 const SWELL_HEIGHT: f32 = 1000.0;
 /// The height of a plain 1,000 km from the coast.
-const PLAIN_HEIGHT: f32 = 200.0;
+const PLAIN_HEIGHT: f32 = 190.0;
 /// The range of the widths of shelves.
 const SHELVES: [f32; 2] = [35.0, 400.0];
 
@@ -79,7 +79,7 @@ pub(super) fn solve(
         node[SUBDUCTION] = active * (1.0 - under) * beside_line(near, 0.0);
         // A trench leaves no room for a shelf, and keeps its coast straight.
         node[SHELF] = lerp(node[SHELF], SHELVES[0], node[SUBDUCTION]);
-        node[RUGGED] = lerp(node[RUGGED], 0.6, node[SUBDUCTION]);
+        node[RUGGED] = lerp(node[RUGGED], 0.75, node[SUBDUCTION]);
     }
     for (node, near) in fields.iter_mut().zip(belts::belts(&nodes, &continents, land, seed)?) {
         (node[BELT], [node[CRESTS], node[YOUTH]]) = (near.depth, near.values);
@@ -94,7 +94,7 @@ pub(super) fn solve(
         let swell = near.values[0] * ramp(-near.depth, ocean::SWELL_REACH, 0.0);
         node[FLOOR] += 700.0 * swell;
         node[LOWLAND] += 250.0 * swell;
-        node[HOTSPOT] = near.values[0] * ramp(-near.depth, 190.0, 35.0);
+        node[HOTSPOT] = near.values[0] * ramp(-near.depth, 200.0, 55.0);
     }
     Ok(Atlas { lattice: nodes.lattice, nodes: fields })
 }
@@ -122,7 +122,7 @@ fn add_interiors(
         let width = ramp(shelves[index] - swell, -0.5, 0.6);
         node[INLAND] = inland[index];
         node[SHELF] = lerp(SHELVES[0], SHELVES[1], width * width);
-        node[RUGGED] = lerp(0.5, 1.6, ramp(rugged[index], -0.45, 0.5));
+        node[RUGGED] = lerp(0.6, 1.6, ramp(rugged[index], -0.45, 0.5));
         node[LOWLAND] = PLAIN_HEIGHT * sqrt(max(inland[index], 0.0) / 1000.0 + 0.05)
             + SWELL_HEIGHT * swell * lerp(0.55, 1.0, ramp(inland[index], 0.0, 700.0));
         node[TABLELAND] = beds[index] + 0.55 * ramp(swell, 0.0, 0.5) - 0.62;

@@ -48,7 +48,7 @@ const EARTH_RADIUS: f32 = 6371.0;
 ///
 /// let (seed, radius) = (Seed::new(7), 6_371_000.0);
 /// let plates = PlatesParams::default().land(0.4).build(radius, seed)?;
-/// let ground = plates.with_detail(Perlin::new(seed, 12_000.0)?.fbm(12)?);
+/// let ground = plates.with_detail(Perlin::new(seed, 10_000.0)?.fbm(12)?);
 ///
 /// let point = direction_at(0.8, 0.1).map(|part| part * radius);
 /// assert!((ground.sample(point) - plates.sample(point)).abs() <= plates.relief().sample(point));
@@ -64,7 +64,7 @@ pub struct Plates(Arc<Model>);
 
 impl Plates {
     /// The heights plus `detail` times the [`relief`](Self::relief), for one evaluation of the plates. A fractal from
-    /// -1 to 1 with a wavelength of about 12 km suits a planet the size of Earth.
+    /// -1 to 1 with a wavelength of about 10 km suits a planet the size of Earth.
     pub fn with_detail<N: NoiseFn<3>>(&self, detail: N) -> impl NoiseFn<3> + use<N> {
         Detailed { plates: self.clone(), detail }
     }
@@ -165,20 +165,29 @@ struct Detailed<N> {
     detail: N,
 }
 
+impl<N> Detailed<N> {
+    /// Turns the detail in `values` into heights.
+    fn add_ground(&self, batch: Batch<'_, 3>, values: &mut [f32]) {
+        self.plates.0.fill(batch, values, |rows, values| {
+            let (heights, reliefs) =
+                (&rows[Output::Height as usize], &rows[Output::Relief as usize]);
+            for ((value, height), relief) in values.iter_mut().zip(heights).zip(reliefs) {
+                *value = height + relief * *value;
+            }
+        });
+    }
+}
+
 impl<N: NoiseFn<3>> NoiseFn<3> for Detailed<N> {
     fn sample(&self, point: [f64; 3]) -> f32 {
-        sample(self, point)
+        let mut value = [self.detail.sample(point)];
+        self.add_ground(Batch::points(&[point]), &mut value);
+        value[0]
     }
 
     fn fill(&self, batch: Batch<'_, 3>, out: &mut [f32]) {
         self.detail.fill(batch, out);
-        self.plates.0.fill(batch, out, |rows, out| {
-            let [heights, reliefs] =
-                [Output::Height, Output::Relief].map(|row| &rows[row as usize]);
-            for ((value, height), relief) in out.iter_mut().zip(heights).zip(reliefs) {
-                *value = height + relief * *value;
-            }
-        });
+        self.add_ground(batch, out);
     }
 
     fn bounds(&self) -> Interval {

@@ -107,11 +107,9 @@ impl Model {
         let mut runs = Vec::new();
         for first in (0..SURVEY).step_by(RUN) {
             let mut run = Run::EMPTY;
-            self.gather(
-                &core::array::from_fn::<_, RUN, _>(|index| spiral(first + index)),
-                0.0,
-                &mut run,
-            );
+            let places: [_; RUN] = core::array::from_fn(|index| spiral(first + index));
+            let [xs, ys, zs] = [0, 1, 2].map(|axis| places.map(|place| place[axis]));
+            self.gather([&xs, &ys, &zs], 0.0, &mut run);
             runs.push(run);
         }
         let (mut heights, mut rows) = (Vec::with_capacity(SURVEY), [[0.0; RUN]; 5]);
@@ -142,15 +140,22 @@ impl Model {
         take: impl Fn(&Rows, &mut [f32]),
     ) {
         assert_eq!(out.len(), batch.len(), "the output needs one value for each position");
-        let (mut run, mut rows, mut places) = (Run::EMPTY, [[0.0; RUN]; 5], [[0.0; 3]; RUN]);
+        let (mut run, mut rows, mut places) = (Run::EMPTY, [[0.0; RUN]; 5], [[0.0; RUN]; 3]);
         let mut points = batch.iter();
         for out in out.chunks_mut(RUN) {
-            let places = &mut places[..out.len()];
-            for (place, point) in places.iter_mut().zip(&mut points) {
-                // The limit keeps the noise and the lattice's arithmetic finite, for a point far off the sphere.
-                *place = point.map(|part| clamp(part * self.to_earth, -1e9, 1e9));
+            let len = out.len();
+            for (index, point) in (0..len).zip(&mut points) {
+                for axis in 0..3 {
+                    // The limit keeps all arithmetic finite, for a point far off the sphere.
+                    places[axis][index] = clamp(point[axis] * self.to_earth, -1e9, 1e9);
+                }
             }
-            self.gather(places, batch.footprint() * self.to_earth, &mut run);
+            let [xs, ys, zs] = &places;
+            self.gather(
+                [&xs[..len], &ys[..len], &zs[..len]],
+                batch.footprint() * self.to_earth,
+                &mut run,
+            );
             self.shape(&run, out.len(), &mut rows);
             take(&rows, out);
         }
@@ -158,33 +163,25 @@ impl Model {
 
     /// Reads the fields and the noise. The places and the footprint are in kilometres on Earth.
     #[inline(never)]
-    fn gather(&self, places: &[[f64; 3]], footprint: f64, run: &mut Run) {
+    fn gather(&self, places: [&[f64]; 3], footprint: f64, run: &mut Run) {
         run.footprint = footprint as f32;
         for ((octave, wavelength), row) in self.octaves.iter().zip(WAVELENGTHS).zip(&mut run.noise)
         {
-            let (visible, row) = (visibility(wavelength, footprint), &mut row[..places.len()]);
+            let (visible, row) = (visibility(wavelength, footprint), &mut row[..places[0].len()]);
             if visible == 0.0 {
                 row.fill(0.0);
                 continue;
             }
             match places {
                 // A list has a cost of its own, which is many times that of one point.
-                &[place] => row[0] = octave.sample(place),
-                _ => octave.fill(Batch::points(places), row),
+                [&[x], &[y], &[z]] => row[0] = octave.sample([x, y, z]),
+                _ => octave.fill(Batch::lists(places), row),
             }
             if visible < 1.0 {
                 row.iter_mut().for_each(|value| *value *= visible);
             }
         }
-        vectorise!({
-            for point in 0..min(places.len(), RUN) {
-                let [x, y, z] = places[point];
-                let fields = self.atlas.read([x as f32, y as f32, z as f32]);
-                for field in 0..FIELDS {
-                    run.fields[field][point] = fields[field];
-                }
-            }
-        });
+        vectorise!({ self.atlas.read(places, &mut run.fields) });
     }
 
     /// Shapes the first `len` points of a run.

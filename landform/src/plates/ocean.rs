@@ -28,8 +28,9 @@ const DYING: f32 = 700.0;
 /// The number of hotspots, and the range of the kilometres that their chains run. Tuned by eye.
 const HOTSPOTS: u64 = 22;
 const CHAINS: [f32; 2] = [700.0, 3800.0];
-/// The kilometres between the sites of a chain, which is well under a cell.
-const STEP: f32 = 40.0;
+/// The kilometres in each step along a chain, and the share of the steps that have a volcano. Tuned by eye.
+const STEP: f32 = 70.0;
+const ERUPTING: f64 = 0.42;
 /// How far a hotspot's swell reaches, in kilometres. Tuned by eye.
 pub(super) const SWELL_REACH: f32 = 650.0;
 
@@ -62,12 +63,11 @@ pub(super) fn hotspots(nodes: &Nodes, mosaic: &Mosaic, seed: Seed) -> Vec<Neares
         // The plate carries each volcano away from the hotspot, and it sinks as it goes.
         for step in 0..steps {
             let age = step as f32 / steps as f32;
-            sites.push(Site {
-                at,
-                normal: Vec3::ZERO,
-                radius: 0.0,
-                values: [1.0 - 0.6 * age * age],
-            });
+            // A hotspot's output comes and goes, which leaves gaps in its chain.
+            if step == 0 || stream.fraction() < ERUPTING {
+                let values = [(1.0 - 0.5 * age) * between(&mut stream, [0.85, 1.15])];
+                sites.push(Site { at, normal: Vec3::ZERO, radius: 0.0, values });
+            }
             let next = unit(mosaic.velocity(nodes, at));
             if next.dot(heading) < 0.5 {
                 // It has met another plate, which goes another way.

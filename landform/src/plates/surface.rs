@@ -36,6 +36,15 @@ const RIFT: (f32, f32, f32) = (950.0, 380.0, 42.0);
 /// The heights of the two steps of a tableland (the Colorado Plateau).
 const STEPS: [f32; 2] = [380.0, 300.0];
 
+/// The mean height that hill country stands above a plain.
+const HILLS: f32 = 130.0;
+
+/// The weights of the octaves in the distance from the coast, in the height of hill country, and in the level of the
+/// tablelands.
+const COAST: [f32; OCTAVES] = [105.0, 64.0, 37.0, 20.0, 10.5, 5.4, 2.6, 0.0, 0.0];
+const UPLANDS: [f32; OCTAVES] = [0.0, 0.0, -0.45, 0.5, -0.35, 0.0, 0.0, 0.0, 0.0];
+const ESCARPMENTS: [f32; OCTAVES] = [0.0, -0.1, 0.075, 0.05, -0.03, 0.018, -0.009, 0.13, 0.0];
+
 /// What a point is shaped from.
 #[derive(Clone, Copy)]
 pub(super) struct Inputs {
@@ -69,61 +78,70 @@ impl Inputs {
     /// `shift` moves every coast seaward.
     #[inline(always)]
     pub(super) fn ground(&self, shift: f32) -> Ground {
-        let (fields, n) = (&self.fields, &self.noise);
-        let fray = 105.0 * n[0]
-            + 62.0 * n[1]
-            + 34.0 * n[2]
-            + 17.0 * n[3]
-            + 8.5 * n[4]
-            + 4.0 * n[5]
-            + 1.8 * n[6];
-        let inland = fields[field::INLAND] + shift + fields[field::RUGGED] * fray;
+        let inland =
+            self.fields[field::INLAND] + shift + self.fields[field::RUGGED] * self.mix(COAST);
         let (sea, deep) = self.sea(max(-inland, 0.0));
-
-        // Swells come down to the coast over a plain of some width, and mountains drop straight into the sea.
-        let ashore = max(inland, 0.0);
-        let rise = ashore / (ashore + 0.6 * fields[field::SHELF] + 20.0);
-        let mountains = self.mountains();
-        let coastal = ramp(inland, -25.0, 75.0);
-        let outside_belts = 1.0 - mountains.presence;
-        let (tableland, beds) = self.tableland();
-        let tabled = outside_belts * ramp(inland, 10.0, 140.0);
-        let (shoulders, valley) = self.rift();
-        let rolling = 1.0 + 0.3 * n[7] + 0.16 * n[8] - 0.1 * n[2];
-        let upland = fields[field::LOWLAND] * rolling + RIFT.0 * shoulders * outside_belts;
-        let land = (upland * rise + tableland * tabled + mountains.height * coastal)
-            * (1.0 - 0.7 * valley);
+        let land = self.land(inland);
 
         let (summits, volcanic) = self.volcanoes();
-        let bare = sea + land;
-        let volcano = max(summits - bare, 0.0) * volcanic;
-        let height = bare + volcano;
-
-        let ranges = mountains.ruggedness * coastal * (1.0 - valley);
-        let crests = fields[field::CRESTS];
+        let volcano = max(summits - sea - land.height, 0.0) * volcanic;
         let volcanic = volcanic * ramp(volcano, 0.0, 600.0);
-        let hilly = ramp(
-            fields[field::RUGGED] + 0.9 * fields[field::SHIELD] + 0.9 * n[8] - 0.6 * n[1],
-            0.8,
-            2.4,
-        );
-        let hills = lerp(45.0, 400.0, hilly) * (1.0 - 0.7 * beds * tabled)
-            + 450.0 * shoulders * (1.0 - valley);
-        let relief =
-            lerp(hills, 260.0, deep) + ranges * min(0.8 * crests, 2600.0) + 1100.0 * volcanic;
-        let uplift =
-            ranges * lerp(0.15, 1.0, fields[field::YOUTH]) * min(crests / 3500.0 + 0.2, 1.0)
-                + 0.3 * shoulders * (1.0 - valley) * rise
-                + 0.55 * volcanic;
+        let hardness = max(land.hardness, 0.75 * max(volcanic, deep));
+        Ground {
+            height: sea + land.height + volcano,
+            relief: clamp(lerp(land.relief, 260.0, deep) + 1100.0 * volcanic, 0.0, MAX_RELIEF),
+            uplift: saturate(land.uplift + 0.55 * volcanic),
+            hardness: saturate(lerp(0.1, 0.85, hardness) + 0.12 * (self.noise[3] - self.noise[8])),
+            beds: saturate(land.beds),
+        }
+    }
+
+    /// The sum of the octaves, each times its weight.
+    #[inline(always)]
+    fn mix(&self, weights: [f32; OCTAVES]) -> f32 {
+        let mut sum = 0.0;
+        for octave in 0..OCTAVES {
+            if weights[octave] != 0.0 {
+                sum += weights[octave] * self.noise[octave];
+            }
+        }
+        sum
+    }
+
+    /// The continent, `inland` kilometres from its coast. Its hardness runs from 0 for sediment to 1 for basement.
+    #[inline(always)]
+    fn land(&self, inland: f32) -> Ground {
+        let (fields, n) = (&self.fields, &self.noise);
+        // Swells come down to the coast over a plain of some width, and mountains drop straight into the sea.
+        let ashore = max(inland, 0.0);
+        let (gentle, steep) =
+            (ashore / (ashore + 0.6 * fields[field::SHELF] + 20.0), ramp(inland, -25.0, 75.0));
+        let (mountains, (shoulders, valley)) = (self.mountains(), self.rift());
+        let (tableland, beds) = self.tableland();
+        let unfolded = 1.0 - mountains.presence * fields[field::YOUTH];
+        let tabled = unfolded * ramp(inland, 10.0, 140.0);
+
+        let hilly = fields[field::RUGGED] + 0.9 * fields[field::SHIELD] + 0.9 * n[8] - 0.6 * n[1];
+        let hilly = ramp(hilly, 0.8, 2.3) * (1.0 - 0.8 * beds * tabled);
+        let rolling = fields[field::LOWLAND] * (1.0 + 0.3 * n[7] + 0.16 * n[8] - 0.1 * n[2]);
+        let upland =
+            rolling + hilly * HILLS * (1.0 + self.mix(UPLANDS)) + RIFT.0 * shoulders * unfolded;
+        let height = upland * gentle + tableland * tabled + mountains.height * steep;
+
+        let (ranges, shoulders) =
+            (mountains.ruggedness * steep * (1.0 - valley), shoulders * (1.0 - valley));
+        let (crests, youth) = (fields[field::CRESTS], fields[field::YOUTH]);
         let basement =
             max(fields[field::SHIELD] * (1.0 - beds), mountains.presence * (0.6 + 0.4 * ranges));
-        let hardness = lerp(0.1, 0.85, max(basement * (1.0 - valley), 0.75 * max(volcanic, deep)));
         Ground {
-            height,
-            relief: clamp(relief, 0.0, MAX_RELIEF),
-            uplift: saturate(uplift),
-            hardness: saturate(hardness + 0.12 * (n[3] - n[8])),
-            beds: saturate(beds * tabled),
+            height: height * (1.0 - 0.7 * valley),
+            relief: lerp(60.0, 560.0, hilly)
+                + 500.0 * shoulders
+                + ranges * min(0.8 * crests, 2500.0),
+            uplift: ranges * lerp(0.15, 1.0, youth) * min(crests / 3500.0 + 0.2, 1.0)
+                + 0.3 * shoulders * gentle,
+            hardness: basement * (1.0 - valley),
+            beds: beds * tabled * (1.0 - mountains.presence),
         }
     }
 
@@ -150,7 +168,7 @@ impl Inputs {
         let floor = fields[field::FLOOR]
             + hills
             + 3200.0 * seamount
-            + fields[field::RIFTING] * (520.0 * crest * crest - 600.0 * bump(axis / 24.0))
+            + fields[field::RIFTING] * (520.0 * crest * crest - 380.0 * bump(axis / 38.0))
             - fields[field::SUBDUCTION] * TRENCH.0 * trench * trench;
         (lerp(shelf, min(floor, -400.0), deep), deep)
     }
@@ -174,25 +192,23 @@ impl Inputs {
         let range = smoothstep(2.0 * (phase - ((phase + ROUNDER_F32) - ROUNDER_F32)).abs());
         let massif = saturate(0.55 + 0.5 * n[8] + 0.35 * n[2] + 0.3 * n[3] + 0.12 * n[4]);
         let peaks = (0.25 + 0.75 * range) * (0.3 + 0.7 * massif);
-        let body =
-            lerp(0.36 + 0.72 * peaks, 0.7 + 0.2 * massif * massif * (0.5 + 0.5 * range), plateau)
-                * (1.0 + 0.16 * n[0]);
+        let high_plain = 0.7 + 0.2 * massif * massif * (0.5 + 0.5 * range);
+        let body = lerp(0.36 + 0.72 * peaks, high_plain, plateau) * (1.0 + 0.16 * n[0]);
+        // Here and there, blocks of the foreland are thrust up too (the Black Hills, the Sierras Pampeanas).
+        let outliers = ramp(peaks, 0.3, 1.0) * ramp(broad + 170.0 * n[0], -380.0, -40.0);
+        let rugged = lerp(0.5 + 0.6 * peaks, 0.06 + 0.5 * massif * massif * range, plateau);
         Mountains {
-            height: fields[field::CRESTS] * (0.12 * foreland * foreland + presence * body),
+            height: fields[field::CRESTS]
+                * (0.12 * foreland * foreland + lerp(0.3 * outliers, body, presence)),
             presence,
-            ruggedness: presence
-                * lerp(0.5 + 0.6 * peaks, 0.06 + 0.5 * massif * massif * range, plateau),
+            ruggedness: lerp(0.45 * outliers, rugged, presence),
         }
     }
 
     /// The height of the tablelands, and how much of the ground is their level beds.
     #[inline(always)]
     fn tableland(&self) -> (f32, f32) {
-        let n = &self.noise;
-        let fray = 0.13 * n[7] - 0.1 * n[1] + 0.075 * n[2] + 0.05 * n[3] - 0.03 * n[4]
-            + 0.018 * n[5]
-            - 0.009 * n[6];
-        let level = self.fields[field::TABLELAND] + fray;
+        let level = self.fields[field::TABLELAND] + self.mix(ESCARPMENTS);
         // An escarpment is a few kilometres wide. It widens with the footprint, or it would alias.
         let sharpness = 1.0 / (0.014 + 0.002 * min(self.footprint, 100.0));
         let steps = STEPS[0] * smoothstep(level * sharpness + 0.5)

@@ -3,7 +3,7 @@
 use super::inputs::find;
 use super::readers::{Saturated, check_displacement, reads_output};
 use super::space::Space;
-use super::{Layers, derivatives};
+use super::{Layers, craters, derivatives};
 use crate::biome::Response;
 use crate::domain::{Field, Shared, Wanted, share};
 use crate::noise::math::max;
@@ -165,6 +165,7 @@ impl<'a> Layers<'a> {
             }
             Kind::Lakes => space.noise_of(&self.landscapes.height_of_lakes()?),
             Kind::Mesas => space.noise_of(&self.landscapes.height_of_mesas()?),
+            Kind::Craters(ref layer) => craters::build(self.spec, space, layer, path, seed)?,
             Kind::Plates(ref layer) => {
                 let detail = inputs.first().map(|detail| space.field(detail.clone()));
                 space.noise_of(&self.plates.field(layer.output, detail)?)

@@ -2,6 +2,7 @@
 
 mod air;
 mod builder;
+mod craters;
 mod derivatives;
 mod geographic;
 mod heightmaps;

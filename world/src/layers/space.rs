@@ -5,7 +5,7 @@ use super::inputs::Supplied;
 use super::landforms::{Landform, Overlay};
 use super::noises;
 use crate::domain::{Domain, Field, Passes, Plane, Remapped, Shared, Sphere, Wanted, share};
-use crate::landform::Hillside;
+use crate::landform::{Craters, CratersParams, Hillside};
 use crate::noise::{Batch, NoiseFn, from_fn, latitude_longitude};
 use crate::spec::{InputSpec, Noise};
 use crate::{Error, Seed};
@@ -25,6 +25,7 @@ pub(super) trait Space<const D: usize>: Copy {
     fn noise_of(self, field: &Field) -> Shared<D>;
 
     fn noise(self, noise: &Noise, seed: Seed, time: f64) -> Result<Shared<D>, Error>;
+    fn craters(self, params: &CratersParams, seed: Seed) -> Result<Craters<D>, Error>;
     /// What the program has given for a layer of kind `input`.
     fn input<'a>(
         self,
@@ -65,6 +66,10 @@ impl Space<2> for Plane {
 
     fn noise(self, noise: &Noise, seed: Seed, time: f64) -> Result<Shared<2>, Error> {
         noises::flat(noise, seed, time)
+    }
+
+    fn craters(self, params: &CratersParams, seed: Seed) -> Result<Craters<2>, Error> {
+        params.build(seed)
     }
 
     fn input<'a>(
@@ -133,6 +138,10 @@ impl Space<3> for Sphere {
 
     fn noise(self, noise: &Noise, seed: Seed, _time: f64) -> Result<Shared<3>, Error> {
         noises::solid(noise, seed)
+    }
+
+    fn craters(self, params: &CratersParams, seed: Seed) -> Result<Craters<3>, Error> {
+        params.build_on_sphere(self.radius, seed)
     }
 
     fn input<'a>(

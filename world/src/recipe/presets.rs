@@ -37,6 +37,7 @@ const PRESETS: &[Preset] = presets! {
     "mesas": "Endless desert with mesas, buttes and spires in banded rock",
     "mesagen": "Three mesas on a bounded map, heaped up and weathered by agents",
     "earth": "A planet with plates: continents, ranges, plateaus, rifts, trenches and island arcs",
+    "moon": "Cratered highlands and dark plains of lava, with rays, terraces and central peaks",
     "asteroid": "A small, lumpy body with craters and boulders",
     "planet": "A world the size of Earth, with continents, ranges, climates and ice",
 };

@@ -22,6 +22,8 @@ const MAX_NODES: u64 = 10_000;
 const MAX_TOTAL_NODES: u64 = 200_000;
 /// What a ready-made landscape, or one of its outputs, counts as.
 const LANDSCAPE_NODES: u64 = 32;
+/// What a field of craters counts as. A point on its own costs about as much as this many octaves.
+const CRATER_NODES: u64 = 200;
 /// The layers that gullies or outcrops count as in depth, since they take up to three times the stack.
 const LANDFORM_DEPTH: usize = 3;
 
@@ -121,6 +123,7 @@ impl<'a> Walk<'a> {
             Kind::Noise(noise) => octaves(noise.fractal),
             Kind::Fractal { params, .. } => octaves(*params) * inner.nodes,
             Kind::Lakes | Kind::Mesas => LANDSCAPE_NODES,
+            Kind::Craters(_) => CRATER_NODES,
             Kind::Plates(_) => inner.nodes + LANDSCAPE_NODES,
             // It reads its ground at each sample, and at up to about as many nodes of a lattice.
             Kind::Landform(_) => 2 * inner.nodes + LANDSCAPE_NODES,

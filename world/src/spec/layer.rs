@@ -1,5 +1,6 @@
 //! The layers of a recipe: their kinds and keys.
 
+use super::craters::CratersLayer;
 use super::input::InputSpec;
 use super::landform::LandformSpec;
 use super::leaf::Leaf;
@@ -17,7 +18,7 @@ use serde::Serialize;
 
 #[rustfmt::skip]
 const KINDS: &[&str] = &[
-    "perlin", "simplex", "value", "worley", "smooth_voronoi", "sine", "constant", "input", "output", "lakes", "mesas", "plates", "latitude", "distance", "x", "z",
+    "perlin", "simplex", "value", "worley", "smooth_voronoi", "sine", "constant", "input", "output", "lakes", "mesas", "plates", "craters", "latitude", "distance", "x", "z",
     "add", "multiply", "min", "max", "mix", "select",
     "abs", "clamp", "power", "terrace", "curve", "response", "gullies", "outcrops", "fractal", "warp", "transform",
 ];
@@ -108,6 +109,7 @@ pub(crate) enum Kind {
     Lakes,
     Mesas,
     Plates(PlatesLayer),
+    Craters(CratersLayer),
     Output {
         name: Output,
         /// For a slope or a curvature, in metres.
@@ -293,6 +295,7 @@ impl Kind {
             "lakes" => Self::Lakes,
             "mesas" => Self::Mesas,
             "plates" => Self::Plates(PlatesLayer::read(keys)?),
+            "craters" => Self::Craters(CratersLayer::read(keys)?),
             "output" => Self::read_output(keys, name)?,
             "latitude" => Self::Latitude,
             "x" => Self::X,
@@ -346,6 +349,7 @@ impl Kind {
             | Self::Input(_)
             | Self::Lakes
             | Self::Mesas
+            | Self::Craters(_)
             | Self::Output { .. }
             | Self::Latitude
             | Self::X

@@ -7,6 +7,7 @@ mod agents;
 mod biomes;
 mod climate;
 mod colour;
+mod craters;
 mod defaults;
 mod graph;
 mod input;
@@ -29,6 +30,7 @@ mod wrapping;
 
 pub(crate) use agents::AgentSpec;
 pub(crate) use biomes::{BiomeSpec, Factors, Rows};
+pub(crate) use craters::{CraterField, CratersLayer, CratersOutput};
 pub(crate) use input::InputSpec;
 pub(crate) use landform::{LandformParams, LandformSpec};
 pub(crate) use layer::{Basis, Fields, Input, Kind, Layer, Noise};

@@ -6,8 +6,8 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-/// A longer list would bury the message.
-const MOST_LISTED: usize = 32;
+/// A longer list would bury the message. Every kind of layer has to fit.
+const MOST_LISTED: usize = 40;
 /// No known name is longer, so a longer word is not a near miss.
 pub(super) const MAX_NAME: usize = 64;
 
