@@ -1,7 +1,7 @@
-//! Gullies and outcrops, on a chunk and on scattered points, beside five octaves of simplex noise.
+//! Each landform, on a chunk and on scattered points, beside five octaves of simplex noise.
 
 use criterion::{Criterion, Throughput};
-use cuesta::landform::{GulliesParams, Hillside, OutcropsParams};
+use cuesta::landform::{CratersParams, GulliesParams, Hillside, OutcropsParams, PlatesParams};
 use cuesta::noise::{Batch, Error, NoiseFn, Perlin, Seed, Simplex};
 use std::hint::black_box;
 
@@ -31,6 +31,7 @@ fn main() -> Result<(), Error> {
         ("simplex", Simplex::new(SEED, 100.0)?.fbm(5)?.boxed()),
         ("gullies", gullies.build(Hillside::new(flat), SEED)?.boxed()),
         ("outcrops", outcrops.build(Hillside::new(flat), SEED)?.boxed()),
+        ("craters", CratersParams::default().build(SEED)?.boxed()),
     ] {
         for (form, batch) in [("points", Batch::points(&points)), ("grid", grid)] {
             group.bench_function(format!("{name}/{form}"), |b| {
@@ -41,11 +42,16 @@ fn main() -> Result<(), Error> {
     for (name, noise) in [
         ("gullies", gullies.build(Hillside::on_sphere(solid, RADIUS), SEED)?.boxed()),
         ("outcrops", outcrops.build(Hillside::on_sphere(solid, RADIUS), SEED)?.boxed()),
+        ("craters", CratersParams::default().build_on_sphere(RADIUS, SEED)?.boxed()),
+        ("plates", PlatesParams::default().build(RADIUS, SEED)?.boxed()),
     ] {
         group.bench_function(format!("{name}/sphere"), |b| {
             b.iter(|| noise.fill(Batch::points(&patch), black_box(&mut out)))
         });
     }
+    group.throughput(Throughput::Elements(1)).sample_size(10);
+    group
+        .bench_function("plates/build", |b| b.iter(|| PlatesParams::default().build(RADIUS, SEED)));
     group.finish();
     criterion.final_summary();
     Ok(())

@@ -5,7 +5,9 @@ use crate::Hashes;
 use alloc::vec;
 use alloc::vec::Vec;
 use cuesta::heightfield::{Grid, Region};
-use cuesta::landform::{GulliesParams, Hillside, OutcropsParams, add_outcrops};
+use cuesta::landform::{
+    CratersParams, GulliesParams, Hillside, OutcropsParams, PlatesParams, add_outcrops,
+};
 use cuesta::noise::{Batch, NoiseFn, Perlin, direction_at, fill_grid};
 use cuesta::{Draft, Error, Seed, World};
 
@@ -14,13 +16,31 @@ const SEED: Seed = Seed::new(7);
 pub(crate) fn run(hashes: &mut Hashes) -> Result<(), Error> {
     plane(hashes)?;
     sphere(hashes)?;
-    finish(hashes)
+    finish(hashes)?;
+    plates(hashes)?;
+    craters(hashes)
 }
 
 fn values(noise: &dyn NoiseFn<2>, region: Region, footprint: f64) -> Result<Vec<f32>, Error> {
     let mut values = Grid::filled(region.size(), 0.0)?;
     region.fill(&noise, footprint, values.view_mut());
     Ok(values.into_inner())
+}
+
+/// A spiral from pole to pole, which crosses every chart and every face of the cube.
+fn spiral(radius: f64) -> Vec<[f64; 3]> {
+    let spiral =
+        (0..300).map(|step| direction_at(f64::from(step) / 96.0 - 1.56, f64::from(step) * 0.2));
+    spiral.map(|direction| direction.map(|part| part * radius)).collect()
+}
+
+/// The values at some points, with all their detail and then at a footprint.
+fn sharp_and_faded(noise: &dyn NoiseFn<3>, points: &[[f64; 3]], footprint: f64) -> Vec<f32> {
+    let mut values = vec![0.0; 2 * points.len()];
+    let (sharp, faded) = values.split_at_mut(points.len());
+    noise.fill(Batch::points(points), sharp);
+    noise.fill(Batch::points(points).with_footprint(footprint), faded);
+    values
 }
 
 fn plane(hashes: &mut Hashes) -> Result<(), Error> {
@@ -58,10 +78,7 @@ fn sphere(hashes: &mut Hashes) -> Result<(), Error> {
     let ground = Perlin::new(SEED, 1500.0)?.scale(1100.0);
     let gullies = GulliesParams::default().build(Hillside::on_sphere(ground, RADIUS), SEED)?;
     let outcrops = OutcropsParams::default().build(Hillside::on_sphere(ground, RADIUS), SEED)?;
-    // A spiral from pole to pole, which crosses every chart.
-    let spiral =
-        (0..300).map(|step| direction_at(f64::from(step) / 96.0 - 1.56, f64::from(step) * 0.2));
-    let points: Vec<_> = spiral.map(|direction| direction.map(|part| part * RADIUS)).collect();
+    let points = spiral(RADIUS);
     for (name, noise) in [("gullies", &gullies as &dyn NoiseFn<3>), ("outcrops", &outcrops)] {
         let mut heights = vec![0.0; points.len()];
         noise.fill(Batch::points(&points), &mut heights);
@@ -87,6 +104,53 @@ fn finish(hashes: &mut Hashes) -> Result<(), Error> {
             all.extend(values(world.output(output).expect("the finish gives it"), region, 0.0)?);
         }
         hashes.record(format_args!("landform/finish/{name}"), all);
+    }
+    Ok(())
+}
+
+fn plates(hashes: &mut Hashes) -> Result<(), Error> {
+    const RADIUS: f64 = 4e6;
+    let plates = PlatesParams::default().land(0.45).cells(24).build(RADIUS, SEED)?;
+    let noises: [(_, &dyn NoiseFn<3>); 6] = [
+        ("height", &plates),
+        ("detailed", &plates.with_detail(Perlin::new(SEED, 9000.0)?)),
+        ("relief", &plates.relief()),
+        ("uplift", &plates.uplift()),
+        ("hardness", &plates.hardness()),
+        ("beds", &plates.beds()),
+    ];
+    for (name, noise) in noises {
+        hashes.record(
+            format_args!("landform/plates/{name}"),
+            sharp_and_faded(noise, &spiral(RADIUS), 12_000.0),
+        );
+    }
+    Ok(())
+}
+
+fn craters(hashes: &mut Hashes) -> Result<(), Error> {
+    const RADIUS: f64 = 700.0;
+    let params = CratersParams::default()
+        .largest(900.0)
+        .smallest(20.0)
+        .transition(70.0)
+        .density(0.1)
+        .fresh(0.08);
+    let (flat, round) = (params.build(SEED)?, params.build_on_sphere(RADIUS, SEED)?);
+    let near = Region::new([-20, -15], [41, 19], 17.0)?;
+    let far = Region::new([3_000_000_000, -1_000_000_000], [9, 7], 310.0)?;
+    let noises: [(_, &dyn NoiseFn<2>, &dyn NoiseFn<3>); 3] = [
+        ("height", &flat, &round),
+        ("ejecta", &flat.ejecta(), &round.ejecta()),
+        ("rays", &flat.rays(), &round.rays()),
+    ];
+    for (name, flat, round) in noises {
+        let all = [values(flat, near, 0.0)?, values(flat, near, 17.0)?, values(flat, far, 0.0)?];
+        hashes.record(format_args!("landform/craters/{name}"), all.concat());
+        hashes.record(
+            format_args!("landform/craters/sphere/{name}"),
+            sharp_and_faded(round, &spiral(RADIUS), 17.0),
+        );
     }
     Ok(())
 }

@@ -30,6 +30,7 @@ use cuesta::Error;
 #[doc = include_str!("../../README.md")]
 #[doc = include_str!("../../docs/embedding.md")]
 #[doc = include_str!("../../docs/coming-from.md")]
+#[doc = include_str!("../../docs/plates-and-craters.md")]
 #[doc = include_str!("../../docs/rock.md")]
 #[doc = include_str!("../../world/README.md")]
 struct Manual;

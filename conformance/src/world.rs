@@ -124,6 +124,7 @@ pub(crate) fn run(hashes: &mut Hashes) -> Result<(), Error> {
         if preset.name() == "earth" {
             // For the same reason, this is a small planet with coarse solves.
             let draft = preset.draft().set("planet.radius", "160000")?.set("climate.rows", "12")?;
+            let draft = draft.set("plates.cells", "24")?;
             let world = World::new(&draft.set("rivers.cell_size", "10000")?.build()?)?;
             let region = Region::new([0, -4], [16, 8], 20_000.0)?;
             record(hashes, format_args!("earth/wide"), &world, region)?;

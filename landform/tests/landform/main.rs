@@ -1,13 +1,15 @@
 //! What a user of the crate can observe.
 
 mod bad_input;
+mod craters;
 mod gullies;
 mod hillsides;
 mod laws;
 mod outcrops;
+mod plates;
 mod spheres;
 
-use cuesta_landform::noise::{Batch, NoiseFn, Perlin, Seed, from_fn};
+use cuesta_landform::noise::{Batch, NoiseFn, Perlin, Seed, direction_at, from_fn};
 use cuesta_landform::{Gullies, GulliesParams, Hillside, Outcrops, OutcropsParams};
 
 const SEED: Seed = Seed::new(7);
@@ -37,6 +39,15 @@ fn outcrops<const D: usize>(hillside: Hillside<'_, D>) -> Outcrops<'_, D> {
 /// Coordinates that are centred on zero.
 fn axis(len: usize, spacing: f64) -> Vec<f64> {
     (0..len).map(|index| (index as f64 - (len / 2) as f64) * spacing).collect()
+}
+
+/// Points that are evenly spread over a sphere.
+fn spiral(count: u32, radius: f64) -> Vec<[f64; 3]> {
+    let point = |index: u32| {
+        let latitude = libm::asin((2.0 * f64::from(index) + 1.0) / f64::from(count) - 1.0);
+        direction_at(latitude, f64::from(index) * 2.399_963).map(|part| part * radius)
+    };
+    (0..count).map(point).collect()
 }
 
 fn fill<const D: usize>(noise: &dyn NoiseFn<D>, batch: Batch<'_, D>) -> Vec<f32> {

@@ -21,6 +21,8 @@ const MAP_SIDE: u32 = 33;
 const PATCH_CELLS: u32 = 8;
 /// Of the grid that a planet's climate is solved on.
 const CLIMATE_ROWS: u32 = 8;
+/// The fewest that plates allow.
+const PLATE_CELLS: u32 = 16;
 /// Over the least that endless rivers allow.
 const SMALL_BASIN: f64 = 2.0;
 
@@ -78,6 +80,9 @@ pub(crate) fn small(recipe: &Recipe) -> Tree {
     if tree.get("map.extent").is_some() {
         tree.set("region", serde_json::json!({ "size": MAP_SIDE }));
         tree.remove("map.spacing");
+    }
+    if tree.get("plates").is_some() {
+        tree.set("plates.cells", PLATE_CELLS.into());
     }
     if tree.get("planet").is_some() && tree.get("rivers").is_some() {
         // A planet's drainage is solved whole, which is quick only if its radius is a few cells.

@@ -96,6 +96,12 @@ fn the_keys_of_layers() {
             ("outcrops", shaped, "ledges", 0.0, 2.5),
             ("outcrops", shaped, "dip", 0.0, 45.0),
             ("outcrops", shaped, "talus_angle", 10.0, 60.0),
+            ("craters", "smallest = 0.1", "largest", 0.1, 1e7),
+            ("craters", "largest = 50", "smallest", 0.1, 50.0),
+            ("craters", "largest = 50", "density", 0.0, 0.15),
+            ("craters", "largest = 50", "transition", 1.0, 1e9),
+            ("craters", "largest = 50", "wear", 0.0, 1.0),
+            ("craters", "largest = 50", "fresh", 0.0, 0.1),
             ("terrace", "source = 'a', step = 3", "riser", 0.001, 1.0),
         ] {
             let text = layer(&format!("kind = '{kind}', {rest}, {key} = #"));
@@ -148,6 +154,16 @@ fn the_size_of_a_recipe() {
 #[test]
 fn regions_maps_and_planets() {
     check("regions", |limits| {
+        let plates = |keys| {
+            format!("planet.radius = 9e3\nplates = {{ {keys} }}\n{}", layer("kind = 'plates'"))
+        };
+        limits.range("plates.land", &plates("cells = 16, land = #"), 0.0, 1.0);
+        limits.number(
+            "plates.count",
+            &plates("cells = 16, count = #"),
+            &[[1.0, 0.0], [100.0, 101.0]],
+        );
+        limits.number("plates.cells", &plates("cells = #"), &[[16.0, 15.0], [192.0, 193.0]]);
         limits.range("time", "time = #", -1e12, 1e12);
         limits.range("region.spacing", "region = { size = 9, spacing = # }", 1e-6, 1e9);
         limits.number("region.size", "region.size = #", &[[32_769.0, 32_770.0], [1.0, 0.0]]);

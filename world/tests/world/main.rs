@@ -21,6 +21,7 @@ mod physics;
 mod planet_rivers;
 mod planets;
 mod plants;
+mod plates_and_craters;
 mod queries;
 mod rivers;
 mod rock;
