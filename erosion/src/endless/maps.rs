@@ -26,7 +26,7 @@ pub(super) type Map<const D: usize = 2> = Arc<dyn NoiseFn<D>>;
 
 /// The rain and the rock of [`EndlessRivers`](super::EndlessRivers), for
 /// [`EndlessRiversParams::build_with`](super::EndlessRiversParams::build_with). Those of a planet have three
-/// dimensions. By default a metre of rain falls everywhere, on rock that is all soft.
+/// dimensions, and all but `protect` are read only at every fourth cell. By default a metre of rain falls everywhere, on rock that is all soft.
 ///
 /// Values outside a map's range count as its nearest end, and NaN as zero.
 #[derive(Default)]
@@ -129,8 +129,22 @@ pub(super) fn share(value: f32) -> f32 {
 
 /// The metres of rain a year at each node of a window, unless it is one everywhere.
 pub(super) fn rainfall(model: &Model, level: i32, window: Window) -> Option<Vec<f32>> {
-    let values = model.map_on(model.maps.rainfall.as_ref()?, level, window);
+    let (map, is_smooth) = (model.maps.rainfall.as_ref()?, model.maps.is_runoff);
+    let values = if is_smooth {
+        model.sparse_map_on(map, level, window)
+    } else {
+        read(model, map, level, window)
+    };
     Some(values.into_iter().map(rain).collect())
+}
+
+/// A map of rain or rock at each node of a window. A planet's cost several times as much as a plane's, since they
+/// cannot be filled as grids, and so are read sparsely.
+fn read(model: &Model, map: &Map, level: i32, window: Window) -> Vec<f32> {
+    match model.territory {
+        Some(_) => model.sparse_map_on(map, level, window),
+        None => model.map_on(map, level, window),
+    }
 }
 
 /// A value of the map of rain, within its range.
@@ -152,17 +166,17 @@ pub(super) struct Rock<'a> {
 impl<'a> Rock<'a> {
     pub(super) fn under(model: &'a Model, level: i32, window: Window) -> Self {
         let RiverMaps { hardness, beds, protect, .. } = &model.maps;
-        let shares = |map: &Map| -> Vec<f32> {
-            model.map_on(map, level, window).into_iter().map(share).collect()
-        };
-        let (mut by_place, protected) = (vec![1.0; window.len()], protect.as_ref().map(shares));
+        let as_shares = |values: Vec<f32>| -> Vec<f32> { values.into_iter().map(share).collect() };
+        let shares = |map: &Map| as_shares(read(model, map, level, window));
+        let protected = protect.as_ref().map(|map| as_shares(model.map_on(map, level, window)));
+        let mut by_place = vec![1.0; window.len()];
         for hardness in hardness.as_ref().map(shares).iter().chain(&protected) {
             by_place.iter_mut().zip(hardness).for_each(|(soft, hard)| *soft *= 1.0 - hard);
         }
         let beds = beds.as_ref().map(|beds| (beds, shares(&beds.strength)));
         let beds = beds.filter(|(_, strength)| strength.iter().any(|&strength| strength > 0.0));
         let beds = beds.map(|(Beds { hardness, base, .. }, strength)| {
-            (&**hardness, [model.map_on(base, level, window), strength])
+            (&**hardness, [read(model, base, level, window), strength])
         });
         Self { by_place, protected, beds, above_base: Vec::new() }
     }

@@ -107,6 +107,8 @@ use window::Window;
 
 /// The base is kept within this many metres of zero, so that nothing overflows.
 const MAX_BASE_HEIGHT: f32 = 1e7;
+/// Maps that are costly and smooth are read on a level that is this much coarser, at a sixteenth of the points.
+const SPARSE_LEVELS: i32 = 2;
 /// No river is wider than this many of the finest cells, which bounds how far it shapes the ground.
 const MAX_RIVER_WIDTH: f64 = 10.0;
 /// The least gradient of a river that drains a square kilometre. It falls with the fourth root of the
@@ -204,6 +206,14 @@ impl Model {
         map.fill(Batch::grid([&xs, &zs]).with_footprint(cell / 2.0), &mut heights);
         heights.iter_mut().for_each(|height| *height = sanitise(*height));
         heights
+    }
+
+    /// As [`Model::map_on`], interpolated from the level that is [`SPARSE_LEVELS`] coarser.
+    fn sparse_map_on(&self, map: &maps::Map, level: i32, window: Window) -> Vec<f32> {
+        let step = 1 << SPARSE_LEVELS;
+        let origin = window.origin.map(|first| first.div_euclid(step));
+        let coarse = Window { origin, side: window.side / step as usize + 3 };
+        window.interpolate(coarse, step, &self.map_on(map, level + SPARSE_LEVELS, coarse))
     }
 
     /// The width in metres of a river that drains `area` square metres:

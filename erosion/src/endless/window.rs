@@ -5,7 +5,7 @@ use alloc::vec;
 use alloc::vec::Vec;
 use core::array;
 use core::ops::Range;
-use cuesta_noise_core::math::{max, min};
+use cuesta_noise_core::math::{lerp, max, min};
 use cuesta_noise_core::vectorised;
 
 /// The nodes along a side of a tile.
@@ -138,6 +138,28 @@ impl Window {
                 }
             },
         );
+        out
+    }
+
+    /// Interpolates linearly the values on `coarse`, whose nodes are `step` of these apart, and surround them.
+    pub(super) fn interpolate(self, coarse: Self, step: i64, values: &[f32]) -> Vec<f32> {
+        let [columns, rows] = [0, 1].map(|a| {
+            let offsets =
+                (0..self.side as i64).map(|i| self.origin[a] + i - coarse.origin[a] * step);
+            offsets
+                .map(|at| ((at / step) as usize, (at % step) as f32 / step as f32))
+                .collect::<Vec<_>>()
+        });
+        let widen = |row: &[f32]| -> Vec<f32> {
+            columns.iter().map(|&(x, share)| lerp(row[x], row[x + 1], share)).collect()
+        };
+        let (wide, mut out): (Vec<_>, _) =
+            (values.chunks(coarse.side).map(widen).collect(), Vec::with_capacity(self.len()));
+        for (z, share) in rows {
+            out.extend(
+                wide[z].iter().zip(&wide[z + 1]).map(|(&north, &south)| lerp(north, south, share)),
+            );
+        }
         out
     }
 

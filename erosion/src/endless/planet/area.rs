@@ -172,7 +172,7 @@ impl Planet {
         if sure.clearance > side {
             return Some(sure.chart);
         }
-        let own = self.borders.ownerships(&[middle])[0];
+        let own = self.borders.ownership(middle);
         (side <= cell || own.clearance > STEEPEST_WARPED * side).then_some(own.chart)
     }
 }

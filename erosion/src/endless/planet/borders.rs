@@ -5,7 +5,7 @@
 //! at any point. Near a border the point is first moved by noise, which makes the border as ragged as a divide.
 
 use super::Setting;
-use super::chart::{RUN, unit};
+use super::chart::unit;
 use super::cube_lattice::CubeLattice;
 use alloc::boxed::Box;
 use alloc::vec::Vec;
@@ -73,10 +73,14 @@ impl Borders {
         Ownership { chart, clearance: (clearance - WARPED[1] * self.spacing) / STEEPEST }
     }
 
-    /// The owners of up to [`RUN`] unit directions. The rest of the list means nothing.
-    pub(super) fn ownerships(&self, directions: &[DVec3]) -> [Ownership; RUN] {
-        let mut found = [Ownership::default(); RUN];
-        let (mut near, mut points, mut len) = ([0; RUN], [[0.0; 3]; RUN], 0);
+    pub(super) fn ownership(&self, direction: DVec3) -> Ownership {
+        self.ownerships::<1>(&[direction])[0]
+    }
+
+    /// The owners of up to `N` unit directions. The rest of the list means nothing.
+    pub(super) fn ownerships<const N: usize>(&self, directions: &[DVec3]) -> [Ownership; N] {
+        let mut found = [Ownership::default(); N];
+        let (mut near, mut points, mut len) = ([0; N], [[0.0; 3]; N], 0);
         for (index, &direction) in directions.iter().enumerate() {
             found[index] = self.unwarped(direction);
             if found[index].clearance < WARPED[1] * self.spacing {
@@ -87,7 +91,7 @@ impl Borders {
         if len == 0 {
             return found;
         }
-        let mut shifts = [[0.0; RUN]; 3];
+        let mut shifts = [[0.0; N]; 3];
         for (noise, shifts) in self.warp.iter().zip(&mut shifts) {
             noise.fill(Batch::points(&points[..len]), &mut shifts[..len]);
         }

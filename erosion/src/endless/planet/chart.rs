@@ -18,7 +18,7 @@ pub(super) const CHARTS: usize = 26;
 /// A chart's scale at its centre. Derived: it is then true at 31°, and 1.18 at 55°, where its land mostly ends.
 const SCALE: f64 = 0.93;
 /// The points that are converted at a time, on the stack.
-pub(super) const RUN: usize = 256;
+pub(super) const RUN: usize = 512;
 
 #[derive(Clone, Copy)]
 pub(super) struct Chart {
@@ -112,16 +112,14 @@ impl NoiseFn<2> for Charted {
     }
 
     fn fill(&self, batch: Batch<'_, 2>, out: &mut [f32]) {
-        let (mut positions, mut points, mut factors) = (batch.iter(), [[0.0; 3]; RUN], [1.0; RUN]);
-        for out in out.chunks_mut(RUN) {
-            for (i, position) in positions.by_ref().take(RUN).enumerate() {
-                let direction = self.chart.unproject(position);
-                (points[i], factors[i]) =
-                    ((direction * self.chart.radius).into(), self.factor(direction));
-            }
-            let run = Batch::points(&points[..out.len()]).with_footprint(batch.footprint());
-            self.field.fill(run, out);
-            out.iter_mut().zip(&factors).for_each(|(out, factor)| *out *= factor);
+        // Long runs are quicker, and only the making of a tile has them. Reading must not allocate.
+        match batch.len() {
+            ..=RUN => self.fill_in_runs(batch, &mut [[0.0; 3]; RUN], out),
+            len => self.fill_in_runs(
+                batch,
+                &mut alloc::vec![[0.0; 3]; min(len, Batch::<3>::BLOCK)],
+                out,
+            ),
         }
     }
 
@@ -131,6 +129,22 @@ impl NoiseFn<2> for Charted {
 }
 
 impl Charted {
+    /// Fills as many at a time as `points` has room for.
+    fn fill_in_runs(&self, batch: Batch<'_, 2>, points: &mut [[f64; 3]], out: &mut [f32]) {
+        let mut positions = batch.iter();
+        for out in out.chunks_mut(points.len()) {
+            let points = &mut points[..out.len()];
+            for (point, position) in points.iter_mut().zip(&mut positions) {
+                *point = (self.chart.unproject(position) * self.chart.radius).into();
+            }
+            self.field.fill(Batch::points(points).with_footprint(batch.footprint()), out);
+        }
+        if self.is_density {
+            let factors = batch.iter().map(|position| self.factor(self.chart.unproject(position)));
+            out.iter_mut().zip(factors).for_each(|(out, factor)| *out *= factor);
+        }
+    }
+
     #[inline]
     fn factor(&self, direction: DVec3) -> f32 {
         let scale = if self.is_density { self.chart.scale(direction) } else { 1.0 };
@@ -155,7 +169,7 @@ impl Outline for ChartOutline {
         let mut clearances = Vec::with_capacity(positions.len());
         for run in positions.chunks(RUN) {
             let directions: Vec<DVec3> = run.iter().map(|&at| self.chart.unproject(at)).collect();
-            let found = self.borders.ownerships(&directions).into_iter().take(run.len());
+            let found = self.borders.ownerships::<RUN>(&directions).into_iter().take(run.len());
             clearances.extend(found.map(|own| match own.chart == self.index {
                 true => own.clearance as f32,
                 false => min(-own.clearance as f32, 0.0),

@@ -200,7 +200,7 @@ impl PlanetRivers {
     ) -> Option<f64> {
         let planet = &*self.0;
         let direction = area::direction_of(planet.setting.radius, position.into());
-        let index = planet.borders.ownerships(&[direction])[0].chart;
+        let index = planet.borders.ownership(direction).chart;
         planet.landscapes[index].cached_footprint(
             planet.charts[index].project(direction),
             least,

@@ -95,7 +95,7 @@ impl Reader<'_> {
             return self.read_chart(sure.chart, directions, 0, values);
         }
 
-        let owners = &borders.ownerships(directions)[..directions.len()];
+        let owners = &borders.ownerships::<RUN>(directions)[..directions.len()];
         let mut first = 0;
         for alike in owners.chunk_by(|a, b| a.chart == b.chart) {
             self.read_chart(alike[0].chart, &directions[first..][..alike.len()], first, values)?;

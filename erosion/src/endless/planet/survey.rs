@@ -14,7 +14,7 @@ use cuesta_noise_core::{Batch, Error, NoiseFn};
 use glam::DVec3;
 
 /// The points that are read between two reports of progress.
-const BLOCK: usize = 64 * RUN;
+const BLOCK: usize = 32 * RUN;
 /// A node is wet if this many of its nine samples are under water. Tuned by eye.
 const WET_SAMPLES: u8 = 3;
 /// This many wet nodes together make a sea. A great river passes smaller waters by. Tuned by eye.

@@ -57,6 +57,10 @@ impl StepRates {
 
 impl ErodingWindow<'_> {
     pub(super) fn evolve(&mut self) {
+        // The open sea has nothing to erode.
+        if !self.outlets.contains(&false) {
+            return;
+        }
         let (params, cell) = (self.model.params, self.model.cell(self.level));
         let lattice = self.window.lattice(cell);
         let (mut routing, rates) = (Routing::new(lattice), StepRates::of(self.model, self.level));
