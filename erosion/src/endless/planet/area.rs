@@ -1,11 +1,12 @@
 //! A part of a planet's surface, and the view tiles that show it.
 
 use super::Planet;
-use super::borders::STEEPEST_WARPED;
 use super::chart::{east_and_south, unit};
 use crate::clip::{corners, owns};
 use crate::endless::view_tile::ViewTile;
 use alloc::collections::BTreeSet;
+use alloc::vec;
+use alloc::vec::Vec;
 use core::f64::consts::{FRAC_PI_2, PI, TAU};
 use cuesta_heightfield::Region;
 use cuesta_noise_core::math::{max, min};
@@ -133,46 +134,63 @@ impl Planet {
     }
 
     /// The chart and index of each view tile of a level that may have rivers in an area.
+    ///
+    /// The area is halved again and again, until each piece has the rivers of only one chart. Rivers keep over a cell
+    /// from any border, so that holds at the latest when a piece is a cell across.
     pub(super) fn view_tiles(&self, area: PlanetArea, level: i32) -> BTreeSet<(usize, [i64; 2])> {
         let (radius, cell) = (self.setting.radius, self.cell(level));
-        let (size, mut found) = (area.size(radius), BTreeSet::new());
-        // Each piece is its least and greatest shares of the area.
-        let mut pieces = alloc::vec![[[0.0; 2], [1.0; 2]]];
-        while let Some([low, high]) = pieces.pop() {
-            let sides = [0, 1].map(|a| (high[a] - low[a]) * size[a]);
-            let (middle, longer) =
-                ([0, 1].map(|a| (low[a] + high[a]) / 2.0), usize::from(sides[1] > sides[0]));
-            // Rivers keep over a cell from any border, so a piece that small has those of only one chart.
-            let chart = (sides[longer] <= min(PIECE_CELLS * cell, radius / 4.0))
-                .then(|| self.sole_owner(area.direction(radius, middle), sides[longer], cell))
-                .flatten();
-            let Some(chart) = chart else {
-                let (mut first_end, mut second_start) = (high, low);
-                (first_end[longer], second_start[longer]) = (middle[longer], middle[longer]);
-                pieces.extend([[low, first_end], [second_start, high]]);
-                continue;
+        // The corners of the pieces that are left, and the size that they all have, as shares of the area.
+        let (mut pieces, mut size, mut found) = (vec![[0.0; 2]], [1.0; 2], BTreeSet::new());
+        while !pieces.is_empty() {
+            let sides = [0, 1].map(|a| size[a] * area.size(radius)[a]);
+            let longer = usize::from(sides[1] > sides[0]);
+            let at = |piece: &[f64; 2], shares: [f64; 2]| {
+                area.direction(radius, [0, 1].map(|a| piece[a] + shares[a] * size[a]))
             };
-            let corners = [low, [low[0], high[1]], [high[0], low[1]], high]
-                .map(|shares| self.charts[chart].project(area.direction(radius, shares)));
-            // A piece's sides are curves on the chart.
-            let bulge = sides[longer] * sides[longer] / radius + 1e-3;
-            let along = |a: usize| corners.iter().map(move |corner| corner[a]);
-            let first = ViewTile::index(cell, [0, 1].map(|a| along(a).fold(f64::MAX, min) - bulge));
-            let last = ViewTile::index(cell, [0, 1].map(|a| along(a).fold(f64::MIN, max) + bulge));
-            for z in first[1]..=last[1] {
-                found.extend((first[0]..=last[0]).map(|x| (chart, [x, z])));
+            let side = sides[longer];
+            if side <= min(PIECE_CELLS * cell, radius / 4.0) {
+                let middles: Vec<DVec3> = pieces.iter().map(|piece| at(piece, [0.5; 2])).collect();
+                let mut owners = self.borders.ownerships_of_all(&middles).into_iter().zip(middles);
+                pieces.retain(|piece| {
+                    let (own, middle) = owners.next().expect("each piece has an owner");
+                    let chart = &self.charts[own.chart];
+                    let bounds = if side <= cell {
+                        bounding_box(&[chart.project(middle)], 0.75 * side * chart.scale(middle))
+                    } else if self.borders.is_clear(own, side) {
+                        let corners = [[0.0, 0.0], [1.0, 0.0], [0.0, 1.0], [1.0, 1.0]];
+                        // A piece's sides are curves on the chart.
+                        bounding_box(
+                            &corners.map(|it| chart.project(at(piece, it))),
+                            side * side / radius,
+                        )
+                    } else {
+                        return true;
+                    };
+                    let [first, last] = bounds.map(|corner| ViewTile::index(cell, corner));
+                    for z in first[1]..=last[1] {
+                        found.extend((first[0]..=last[0]).map(|x| (own.chart, [x, z])));
+                    }
+                    false
+                });
+            }
+            size[longer] /= 2.0;
+            for index in 0..pieces.len() {
+                let mut other_half = pieces[index];
+                other_half[longer] += size[longer];
+                pieces.push(other_half);
             }
         }
         found
     }
+}
 
-    /// The chart that has all the rivers of a square of `side` metres round a unit direction, if one does.
-    fn sole_owner(&self, middle: DVec3, side: f64, cell: f64) -> Option<usize> {
-        let sure = self.borders.sure_ownership(middle);
-        if sure.clearance > side {
-            return Some(sure.chart);
-        }
-        let own = self.borders.ownership(middle);
-        (side <= cell || own.clearance > STEEPEST_WARPED * side).then_some(own.chart)
-    }
+/// The least and the greatest corner of a box that reaches `margin` metres past some positions.
+fn bounding_box(positions: &[[f64; 2]], margin: f64) -> [[f64; 2]; 2] {
+    let along = |a: usize| positions.iter().map(move |position| position[a]);
+    // A millimetre more covers rounding.
+    let margin = margin + 1e-3;
+    [
+        [0, 1].map(|a| along(a).fold(f64::MAX, min) - margin),
+        [0, 1].map(|a| along(a).fold(f64::MIN, max) + margin),
+    ]
 }

@@ -5,7 +5,7 @@
 //! at any point. Near a border the point is first moved by noise, which makes the border as ragged as a divide.
 
 use super::Setting;
-use super::chart::unit;
+use super::chart::{RUN, unit};
 use super::cube_lattice::CubeLattice;
 use alloc::boxed::Box;
 use alloc::vec::Vec;
@@ -21,8 +21,8 @@ const WARPED: [f64; 2] = [0.5, 1.0];
 /// Without the noise, the distance changes by at most this much in a metre. Derived: by √2 in a cell along a diagonal,
 /// and the lattice's cells are down to 0.6 of their nominal size across.
 const STEEPEST: f64 = 2.5;
-/// With it, the distance seldom changes by more than this. Measured.
-pub(super) const STEEPEST_WARPED: f64 = 6.0;
+/// With it, the distance seldom changes by more than this. Derived: each of ten octaves adds a slope of about a third.
+const STEEPEST_WARPED: f64 = 6.0;
 
 pub(super) struct Borders {
     /// The cells along the side of a face.
@@ -71,6 +71,23 @@ impl Borders {
     pub(super) fn sure_ownership(&self, direction: DVec3) -> Ownership {
         let Ownership { chart, clearance } = self.unwarped(direction);
         Ownership { chart, clearance: (clearance - WARPED[1] * self.spacing) / STEEPEST }
+    }
+
+    /// Whether no border is likely within `metres` of the point that `own` was found for.
+    pub(super) fn is_clear(&self, own: Ownership, metres: f64) -> bool {
+        own.clearance > min(STEEPEST_WARPED * metres, STEEPEST * metres + WARPED[1] * self.spacing)
+    }
+
+    /// The owners of any number of unit directions.
+    pub(super) fn ownerships_of_all(&self, directions: &[DVec3]) -> Vec<Ownership> {
+        let mut found = Vec::with_capacity(directions.len());
+        for run in directions.chunks(RUN) {
+            match run {
+                [one] => found.push(self.ownership(*one)),
+                _ => found.extend_from_slice(&self.ownerships::<RUN>(run)[..run.len()]),
+            }
+        }
+        found
     }
 
     pub(super) fn ownership(&self, direction: DVec3) -> Ownership {

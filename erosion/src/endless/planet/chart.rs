@@ -4,7 +4,7 @@
 //! its centre, it stretches distances by `SCALE / cos²(θ/2)`. There are 26 to choose from, centred on the faces,
 //! edges and corners of a cube, so that most continents fit on one.
 
-use super::borders::Borders;
+use super::borders::{Borders, Ownership};
 use crate::endless::maps::Map;
 use crate::endless::territory::Outline;
 use alloc::boxed::Box;
@@ -166,16 +166,14 @@ impl Outline for ChartOutline {
     }
 
     fn clearances(&self, positions: &[[f64; 2]]) -> Vec<f32> {
-        let mut clearances = Vec::with_capacity(positions.len());
-        for run in positions.chunks(RUN) {
-            let directions: Vec<DVec3> = run.iter().map(|&at| self.chart.unproject(at)).collect();
-            let found = self.borders.ownerships::<RUN>(&directions).into_iter().take(run.len());
-            clearances.extend(found.map(|own| match own.chart == self.index {
-                true => own.clearance as f32,
-                false => min(-own.clearance as f32, 0.0),
-            }));
-        }
-        clearances
+        let directions: Vec<DVec3> = positions.iter().map(|&at| self.chart.unproject(at)).collect();
+        let signed =
+            |own: Ownership| if own.chart == self.index { own.clearance } else { -own.clearance };
+        self.borders
+            .ownerships_of_all(&directions)
+            .into_iter()
+            .map(|own| signed(own) as f32)
+            .collect()
     }
 }
 
