@@ -188,7 +188,8 @@ fn test([summer, winter, rain, share]: [f32; 4], borders: [Border; 4]) -> [f32; 
     let driest = |peakedness: f32| rain * max(1.0 - peakedness * (2.0 * share - 1.0).abs(), 0.0);
     let (tropical, temperate) = (driest(FRAC_PI_2), driest(PEAKEDNESS));
     // That depends on both the rain and its share, so its borders are softened by both their blends.
-    let by_month = Border { blend: by_rain.blend + by_share.blend * PI * max(rain, 0.0), ..by_rain };
+    let by_month =
+        Border { blend: by_rain.blend + by_share.blend * PI * max(rain, 0.0), ..by_rain };
     [
         by_summer.far_share(summer),
         by_summer.far_share(summer - 10.0),

@@ -88,9 +88,9 @@ fn every_preset_keeps_to_its_declared_range_and_uses_most_of_it() -> Result<(), 
         for seed in ["1", "2", "3"] {
             let world = World::new(&crate::draft(preset.name()).set("seed", seed)?.build()?)?;
             let spacing = world.radius().map_or(900.0, |radius| radius / 95.0);
-            // With all its detail, each sample of an eroded planet would need tiles of its own.
-            let is_eroded = world.radius().is_some() && world.output("flow").is_some();
-            let world = world.with_footprint(if is_eroded { spacing } else { 0.0 });
+            // With all their detail, samples so far apart would share no tile of rivers and no search for craters.
+            let is_faded = ["earth", "moon"].contains(&preset.name());
+            let world = world.with_footprint(if is_faded { spacing } else { 0.0 });
             let bounded = matches!(world.tree().shape(), cuesta::lod::Shape::Square { .. });
             let wide = if bounded {
                 world.region()
