@@ -14,7 +14,7 @@ use alloc::format;
 use alloc::sync::Arc;
 
 /// A landform fades as the output `flow` rises between these, which it does on the banks of a river. Tuned by eye.
-const WET_FLOW: [f32; 2] = [0.15, 0.8];
+const WET_FLOW: [f32; 2] = [0.55, 0.85];
 
 /// A landform on its hillside.
 pub(super) enum Landform<const D: usize> {

@@ -80,7 +80,10 @@ fn patches_share_their_edges_to_the_bit_in_any_order_and_with_any_cache() -> Res
     // The height and the depth of water, by the bits of each vertex's direction.
     let (mut known, mut directions, mut matches) = (BTreeMap::new(), vec![[0.0; 3]; 17 * 17], 0);
     for bytes in [64 << 20, 0] {
-        let world = wet_planet(&Cache::new(bytes))?;
+        // These cells are wide enough for such large patches to show rivers.
+        let recipe =
+            recipe("rivers = { cell_size = 100, river_catchment = 1e5, river_width = 12 }")?;
+        let world = World::builder(&recipe).cache(&Cache::new(bytes)).build()?;
         for &tile in &tiles {
             let patch = node(&world, tile, ChunkParams::default());
             tile.lattice(16, 0, &mut directions)?;

@@ -134,7 +134,7 @@ fn faults_are_named_where_they_are_written() {
     assert_refused(&[
         ("rivers.meanders = 7", "rivers.meanders", "1.5"),
         ("map.extent = 100\n[rivers]", "rivers", "bounded map"),
-        ("planet.radius = 1000\n[rivers]", "rivers", "planet"),
+        ("planet.radius = 1000\nrivers.meanders = 7", "rivers.meanders", "1.5"),
         ("agents = [{ kind = 'erode' }]", "agents.0.kind", "[rivers]"),
     ]);
 }

@@ -38,7 +38,10 @@ pub(super) fn claim(
         .into_diagnostic()
         .with_context(|| format!("cannot tell which bake wrote {}; {HELP}", path.display()))?;
     if theirs["tiles"]["fingerprint"] != *fingerprint {
-        let difference = difference(&ours, &deciding_fields(theirs));
+        // Ours goes through text too, or an `f32` such as 0.1 would differ from itself.
+        let text = serde_json::to_vec(&manifest).into_diagnostic()?;
+        let ours = serde_json::from_slice(&text).into_diagnostic()?;
+        let difference = difference(&deciding_fields(ours), &deciding_fields(theirs));
         bail!(help = HELP, "{} holds another bake, which differs in {difference}", out.display());
     }
     if !is_free {

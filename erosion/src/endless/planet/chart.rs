@@ -64,7 +64,7 @@ impl Chart {
     }
 
     /// The parts towards true east and south of a vector that lies on the chart, at a unit direction.
-    pub(super) fn to_compass(&self, direction: DVec3, vector: [f32; 2]) -> [f32; 2] {
+    pub(super) fn compass_parts(&self, direction: DVec3, vector: [f32; 2]) -> [f32; 2] {
         // The projection carries vectors as the rotation from the centre to the direction does.
         let flat = self.axes[0] * f64::from(vector[0]) + self.axes[1] * f64::from(vector[1]);
         let tilt = flat.dot(direction) / (1.0 + direction.dot(self.centre));
@@ -197,7 +197,7 @@ mod tests {
                 let there = DVec3::from(direction_at(latitude + north, longitude + east));
                 unit(there - here).dot(unit(step)) as f32
             };
-            let [east, south] = chart.to_compass(here, [0.6, 0.8]);
+            let [east, south] = chart.compass_parts(here, [0.6, 0.8]);
             assert!((east - towards(0.0, 1e-7)).abs() + (south - towards(-1e-7, 0.0)).abs() < 1e-4);
         }
     }

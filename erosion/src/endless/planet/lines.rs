@@ -102,7 +102,7 @@ impl PlanetRivers {
                     position: [x, found.position[1], z],
                     distance,
                     width: found.width / chart.scale(there) as f32,
-                    direction: chart.to_compass(there, found.direction),
+                    direction: chart.compass_parts(there, found.direction),
                     ..found
                 });
             }

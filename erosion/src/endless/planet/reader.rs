@@ -139,7 +139,7 @@ impl Reader<'_> {
         let [.., east, south, _] = values;
         for (at, &direction) in (first..).zip(directions) {
             if east[at] != 0.0 || south[at] != 0.0 {
-                [east[at], south[at]] = chart.to_compass(direction, [east[at], south[at]]);
+                [east[at], south[at]] = chart.compass_parts(direction, [east[at], south[at]]);
             }
         }
         Ok(())

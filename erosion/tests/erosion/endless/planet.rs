@@ -114,7 +114,8 @@ fn every_river_lies_in_its_bed() {
         [Quantity::Height, Quantity::Water].map(|q| read(&places, q, CELL, &PLANET.1));
     assert!(points.len() > 20_000);
     for ((point, height), depth) in points.iter().zip(heights).zip(depths) {
-        assert!(depth > 0.0, "{point:?} is dry, with ground at {height}");
+        // At a mouth the water may be the sea's, which has no depth of its own.
+        assert!(depth > 0.0 || height < 0.0, "{point:?} is dry, with ground at {height}");
     }
 }
 
