@@ -182,3 +182,36 @@ fn a_heightmap_is_enlarged_with_no_overshoot_and_shrunk_with_no_false_waves() {
     folder.ok("bake furrows.tif --size 65 --fade --maps height --out out");
     assert!(folder.heights("out").row(32)[4..60].iter().all(|height| height.abs() < 2.0));
 }
+
+#[test]
+#[ignore = "needs the files of CUESTA_REAL_FILES"]
+fn real_etopo1_sends_its_great_rivers_to_their_true_mouths() {
+    let folder = Folder::new();
+    folder.write("etopo.tif", crate::inputs::real_file("ETOPO1_Ice_g_geotiff.resampled-1deg.tif"));
+    folder.write(
+        "a.toml",
+        "version = 2\nplanet.radius = 6371000\nterrain = { height = 'a', range = [-11000, 9000], sea_level = 0 }\n\
+         layers.a.kind = 'input'\n[rivers]",
+    );
+    folder.ok("bake a.toml --input a=etopo.tif --size 361x181 --maps height --out out");
+    let text = std::fs::read(folder.path("out/rivers.json")).unwrap();
+    let file: serde_json::Value = serde_json::from_slice(&text).unwrap();
+    let last = |list: &serde_json::Value| list.as_array().unwrap().last().unwrap().clone();
+    // Each one's longitude, latitude and mean discharge in cubic metres a second.
+    for (name, mouth, discharge) in [
+        ("Amazon", [-50.0, 0.5], 209_000.0),
+        ("Congo", [12.4, -6.1], 41_000.0),
+        ("Mississippi", [-89.3, 29.2], 17_000.0),
+    ] {
+        let is_it = |river: &serde_json::Value| {
+            let end = last(&river["points"]);
+            let [east, south] = [0, 2].map(|a| (end[a].as_f64().unwrap() / 6_371e3).to_degrees());
+            let share = last(&river["discharges"]).as_f64().unwrap() / discharge;
+            river["mouth"]["into"] == "sea"
+                && (east - mouth[0]).abs() < 4.0
+                && (south + mouth[1]).abs() < 2.0
+                && (0.4..2.0).contains(&share)
+        };
+        assert!(file["rivers"].as_array().unwrap().iter().any(is_it), "{name}");
+    }
+}
