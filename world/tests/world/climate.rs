@@ -3,6 +3,7 @@ use cuesta::biome::{CirculationParams, Koppen, from_srgb};
 use cuesta::heightfield::{Context, Region};
 use cuesta::noise::{CubeTile, NoiseFn, direction_at, from_fn};
 use cuesta::{ChunkParams, Error, ErrorKind, Maps, Recipe, World};
+use serde_json::{Value, json};
 use std::sync::atomic::AtomicBool;
 
 const RADIUS: f64 = 6.371e6;
@@ -171,4 +172,54 @@ fn keys_that_do_not_fit_the_world_say_what_does() {
             "Af",
         ),
     ]);
+}
+
+/// The percentage of the land in each of Köppen's groups, over some worlds' whole maps.
+fn group_shares(worlds: impl Iterator<Item = World>) -> Result<[f64; 5], Error> {
+    let (mut areas, mut found) = ([0.0; 5], Maps::new());
+    for world in worlds {
+        let region = world.region();
+        let padded = heights(&world, region.padded(1)?);
+        world.maps(region, padded.view(), &mut found, &mut Context::new())?;
+        for at in (0..found.heights().len()).filter(|&at| found.heights()[at] > 0.0) {
+            let group = "ABCDE".find(Koppen::ALL[found.biome(at)].group()).unwrap();
+            areas[group] += libm::cos(region.position([0, at / region.size()[0]])[1] / RADIUS);
+        }
+    }
+    Ok(areas.map(|area| 100.0 * area / areas.iter().sum::<f64>()))
+}
+
+/// Replaces each layer that reads the rivers or the rock by zero.
+fn without_rivers(tree: &mut Value) {
+    if ["flow", "water", "rock", "scree"].iter().any(|&name| tree["name"] == name) {
+        *tree = json!({ "kind": "constant", "value": 0 });
+    }
+    match tree {
+        Value::Array(items) => items.iter_mut().for_each(without_rivers),
+        Value::Object(entries) => entries.values_mut().for_each(without_rivers),
+        _ => {}
+    }
+}
+
+#[test]
+fn over_eight_seeds_the_earth_preset_has_earths_share_of_each_of_koppens_groups()
+-> Result<(), Error> {
+    // Rivers and rock would take most of the time, and the rules would hide some of the classes.
+    let mut tree = serde_json::to_value(Recipe::preset("earth")?).unwrap();
+    for (table, key) in
+        [("", "rivers"), ("", "map"), ("", "plants"), ("/terrain", "finish"), ("/biomes", "rules")]
+    {
+        tree.pointer_mut(table).unwrap().as_object_mut().unwrap().remove(key);
+    }
+    without_rivers(&mut tree);
+    (tree["climate"]["rows"], tree["region"]) = (json!(60), json!({ "size": [91, 46] }));
+    let shares = group_shares((1..=8).map(|seed| {
+        tree["seed"] = json!(seed);
+        World::new(&serde_json::from_value(tree.clone()).unwrap()).unwrap().with_footprint(1e5)
+    }))?;
+    // Peel, Finlayson and McMahon (2007)
+    for (share, earths) in shares.into_iter().zip([19.0, 30.0, 13.0, 25.0, 13.0]) {
+        assert!((share - earths).abs() < 8.0, "{shares:?}");
+    }
+    Ok(())
 }
