@@ -41,7 +41,7 @@ const RUN: usize = SIDE * SIDE;
 /// How much rain falls at each place, where level ground has 1. It runs from near 0 in a deep shadow to 3.
 /// [`RainShadowParams`] builds it.
 ///
-/// It is 1 everywhere at footprints over a sixth of the reach. It does not allocate, and takes 32 KiB of stack.
+/// Ground that is NaN counts as the lowest. The rain is 1 everywhere at footprints over a sixth of the reach. It does not allocate, and takes 32 KiB of stack.
 ///
 /// ```
 /// use cuesta_biome::RainShadowParams;
@@ -62,6 +62,8 @@ pub struct RainShadow<N> {
     wind: [f64; 2],
     /// The metres between nodes.
     cell: f64,
+    /// The wind, in cells a metre.
+    per_metre: [f64; 2],
     barrier: f32,
 }
 
@@ -116,11 +118,13 @@ impl RainShadowParams {
     ) -> Result<RainShadow<N>, Error> {
         let degrees = Error::check_degrees("direction", self.direction, -360.0..=360.0)?;
         let (south, east) = libm::sincos(degrees.to_radians());
+        let cell = Error::check("reach", self.reach, 1.0..=1e8)? / UPWIND as f64;
         Ok(RainShadow {
             ground,
             floor: Error::check("sea_level", sea_level.unwrap_or(-1e15), -1e15..=1e15)?,
             wind: [east, south],
-            cell: Error::check("reach", self.reach, 1.0..=1e8)? / UPWIND as f64,
+            cell,
+            per_metre: [east / cell, south / cell],
             barrier: Error::check("barrier", self.barrier, 0.01..=1e6)?,
         })
     }
@@ -188,8 +192,18 @@ impl<N: NoiseFn<2>> RainShadow<N> {
     /// A position in cells, along the wind and across it.
     #[inline(always)]
     fn place(&self, [x, z]: [f64; 2]) -> [f64; 2] {
-        let [east, south] = self.wind;
-        [x * east + z * south, z * east - x * south].map(|at| clamp(at / self.cell, -1e15, 1e15))
+        let [east, south] = self.per_metre;
+        [x * east + z * south, z * east - x * south].map(|cells| clamp(cells, -1e15, 1e15))
+    }
+
+    /// The cells that a batch covers. A grid is judged by its corners, which misses some if its axes are not
+    /// sorted, but that only costs time.
+    fn cells_of(&self, batch: Batch<'_, 2>) -> Cells {
+        let around = |batch: Batch<'_, 2>| Cells::around(batch.iter().map(|at| self.place(at)));
+        match batch.axes().map(|axes| axes.map(|axis| [axis[0], axis[axis.len() - 1]])) {
+            Some([xs, zs]) => around(Batch::grid([&xs, &zs])),
+            None => around(batch),
+        }
     }
 
     /// Fills `out` for `places`, and moves the window if they lie outside it.
@@ -299,7 +313,7 @@ impl<N: NoiseFn<2>> NoiseFn<2> for RainShadow<N> {
         }
         let mut window = Window { cells: Cells([0; 2], [-1; 2]), rain: [0.0; WINDOW], stride: 0 };
         // If the whole batch fits in one window, as a chunk does, the ground is read only once.
-        self.load(Cells::around(batch.iter().map(|point| self.place(point))), &mut window);
+        self.load(self.cells_of(batch), &mut window);
         match batch.axes() {
             Some(axes) => self.fill_grid(axes, &mut window, out),
             None => self.fill_list(batch, &mut window, out),

@@ -10,7 +10,9 @@
 //!
 //! The form of each term comes from physics, but its size does not. A constant that is called *fitted* was found
 //! by least squares, from a first guess by eye, with ETOPO1 as the ground. The targets were the Köppen map of
-//! Rubel, Brugger, Haslinger and Auer, and rough normals for about 130 towns, recalled and not measured.
+//! Rubel, Brugger, Haslinger and Auer (doi:10.1127/metz/2016/0816), rough normals for about 150 towns, recalled and
+//! not measured, and the rain shadow of an ideal range. The constants make up for each other's errors, so none is a
+//! measurement of the real atmosphere, and water is not conserved.
 
 mod geography;
 mod globe;
@@ -39,7 +41,8 @@ const EQUINOX_EVENNESS: f32 = 1.71;
 /// Solves a planet's winds, temperatures and rain. [`CirculationParams`] builds it.
 ///
 /// The planet turns as Earth does, towards the east. Its size plays no part: a small one is an Earth in miniature,
-/// with all the belts. The work is on one thread, in proportion to the cells, and takes 6 MB by default.
+/// with all the belts. The work is on one thread, in proportion to the cells, and takes 11 MB by default, of which
+/// the result keeps 1.3 MB.
 ///
 /// ```
 /// use cuesta_biome::heightfield::Context;
@@ -188,7 +191,8 @@ impl Circulation {
         drop(heights);
         let (steering, ice) = (Steering::new(&geography), warmth::sea_ice(&geography, climate));
 
-        // A season's temperatures and rain, each of which is about a seventh of the work.
+        // A season's rain and temperatures, each of which is about a seventh of the work. `stored` is the rain that
+        // the ground still holds from the season before.
         let solve = |season: f32, stored: &[f32], done: f32| -> Result<_, Error> {
             cx.report(done / 7.0)?;
             let winds = steering.winds(season);

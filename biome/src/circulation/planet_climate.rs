@@ -92,8 +92,10 @@ impl PlanetClimate {
                     }
                 },
             );
-            for i in 0..len {
-                take(start + i, self.interpolate(cells, [places[0][i], places[1][i]]));
+            for (index, (&column, &row)) in
+                (start..start + len).zip(places[0].iter().zip(&places[1]))
+            {
+                take(index, self.interpolate(cells, [column, row]));
             }
         }
     }

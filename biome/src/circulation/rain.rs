@@ -11,7 +11,8 @@
 //! and is far from saturated once it has come down and warmed again: that is a rain shadow. Warm land returns much
 //! of its rain to the air, which is how rain reaches the far side of Amazonia.
 //!
-//! `R` is cubic in `q`, so the equation is solved by Newton's method. The constants are fitted, as the
+//! What falls is `R`, in millimetres, and a share of what climbing takes from the air. `R` is cubic in `q`, so the
+//! equation is solved by Newton's method. The constants are fitted, as the
 //! [parent module](super) describes, unless they say otherwise.
 
 use super::geography::Geography;
@@ -35,18 +36,18 @@ const SEA_EVAPORATION: f32 = 0.222;
 /// The share of the way to [`SOIL_HUMIDITY`] that air over land or ice goes in a day. It leaves a planet with no sea
 /// a little rain.
 const SOIL_EVAPORATION: f32 = 0.0075;
-/// As a share of the capacity.
+/// The vapour that the ground alone would keep in the air, as a share of the capacity.
 const SOIL_HUMIDITY: f32 = 0.3;
 /// The share of its vapour that saturated air with no lift drops in a day.
 const RAIN_RATE: f32 = 0.209;
 /// The share of the rain that warm land returns to the air.
 const RECYCLING: f32 = 0.92;
-/// The share of the season before's rain that it returns too.
-const STORAGE: f32 = 0.46;
-/// The most of that rain that counts, in millimetres a year.
-const MOST_STORED: f32 = 909.0;
 /// The temperature from which land returns that much, in °C. At 0 °C it returns none.
 const RECYCLING_WARMTH: f32 = 28.0;
+/// The share of the previous season's rain that it returns too.
+const STORAGE: f32 = 0.46;
+/// The most of that rain that the ground can hold, in millimetres a year.
+const MOST_STORED: f32 = 909.0;
 /// The share of its vapour that sinking air loses in a day, for each unit of lift below zero.
 const SINKING_DRYNESS: f32 = 0.049;
 /// The diffusivity of vapour in the tropics, in square degrees a day.
@@ -69,7 +70,7 @@ const WRINGING: f32 = 0.0249;
 const UPSLOPE_MILLIMETRES: f32 = 4890.0;
 /// Millimetres a year, for an `R` of 1.
 const MILLIMETRES: f32 = 21400.0;
-/// Newton's steps, each with one cycle of the solver. Twice as many change Earth's rain by a few percent at most.
+/// Newton's steps, each with one cycle of the solver. Twice as many change Earth's rain by about 1% at most.
 const STEPS: usize = 4;
 
 /// In millimetres a year, if the season lasted all year. `temperatures` are at the sea's level, and

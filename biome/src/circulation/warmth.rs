@@ -21,7 +21,7 @@ use cuesta_noise_core::math::{lerp, min};
 
 /// The share of the way to the land's temperature that air goes in a summer's day.
 const SUMMER_RATE: f32 = 0.215;
-/// The same in winter, when cold air lies still on the ground and hardly mixes with that above.
+/// The same in winter, when cold air lies on the ground and mixes less with that above.
 const WINTER_RATE: f32 = 0.183;
 /// The same over open water.
 const SEA_RATE: f32 = 1.06;
@@ -42,7 +42,7 @@ const LAND_WINTER: f32 = 30.6;
 /// The same for the sea, both ways.
 const SEA_SEASONS: f32 = 5.0;
 /// How much warmer land is than its latitude's mean, under the clear skies of the subtropics.
-const SUNNY_LAND: f32 = 6.28;
+const SUNNY_LAND: f32 = 6.3;
 /// The latitude of those, in degrees.
 const SUNNY_AT: f32 = 19.6;
 /// Their half-width, in degrees.
@@ -65,7 +65,7 @@ const GLACIATION_STARTS: f32 = 21.0;
 const GLACIATION_RANGE: f32 = 16.4;
 /// The share of the summer's warmth that it reflects.
 const ICE_GLARE: f32 = 0.793;
-/// Of the solver. Twice as many change no temperature on Earth by half a degree.
+/// The solver's cycles. Twice as many change no temperature on Earth by half a degree.
 const CYCLES: usize = 3;
 
 /// How much of each cell is sea ice, from 0 to 1.
@@ -103,14 +103,10 @@ pub(super) fn temperatures(
     let aloft = |latitude: f32| ALOFT * bell(latitude.abs(), ALOFT_AT, ALOFT_WIDTH);
     let east = globe.map_by_row(aloft, |aloft, cell| aloft + SURFACE_SHARE * winds.east[cell]);
     let north = globe.map(|_, cell| SURFACE_SHARE * winds.north[cell]);
-    Transport::new(*globe, [&east, &north], |_| HEAT_MIXING).relax(
-        &mut departures,
-        rates,
-        &gain,
-        CYCLES,
-    );
-    globe
-        .map_by_row(|latitude| yearly_mean(climate, latitude), |mean, cell| mean + departures[cell])
+    let transport = Transport::new(*globe, [&east, &north], |_| HEAT_MIXING);
+    transport.relax(&mut departures, rates, &gain, CYCLES);
+    let mean = |latitude: f32| yearly_mean(climate, latitude);
+    globe.map_by_row(mean, |mean, cell| mean + departures[cell])
 }
 
 fn yearly_mean(climate: &Climate, latitude: f32) -> f32 {

@@ -17,6 +17,8 @@
 //! Air that moves towards a pole rises, and air that moves towards the equator sinks (Sverdrup's balance). So a
 //! subtropical summer is wet on a continent's east side and dry on its west, as in China and California.
 //!
+//! A jet towards the pole is added east of each subtropical range, and slopes lift the wind that climbs them.
+//!
 //! Speeds are in degrees of arc a day, which is 1.3 m/s on Earth. The constants are fitted, as the
 //! [parent module](super) describes.
 

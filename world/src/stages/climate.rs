@@ -44,8 +44,12 @@ pub(super) fn build(assembly: &mut Assembly<'_, '_>, cx: Option<&mut Context<'_>
                 Some(_) => ground.space,
                 None => share(ground.space.clamp(f32::MIN_POSITIVE, f32::INFINITY)?),
             };
-            let solved =
-                cx.map(|cx| circulation.solve(&ground, radius, sea_level.unwrap_or(0.0), cx));
+            // A planet's rivers take far longer, and report their own progress from zero.
+            let part = if layers.spec.rivers.is_some() { 0.0..0.0 } else { 0.0..1.0 };
+            let solve = |cx: &mut Context<'_>| {
+                circulation.solve(&ground, radius, sea_level.unwrap_or(0.0), cx)
+            };
+            let solved = cx.map(|cx| cx.stage(part, solve));
             Air::Circulating(solved.transpose().map_err(blame_the_base)?.map(Arc::new))
         }
         (None, Some(wind)) => {
