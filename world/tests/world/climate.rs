@@ -118,9 +118,7 @@ fn koppens_groups_serve_for_colours_and_plants() -> Result<(), Error> {
     let tile = CubeTile::containing(direction_at(0.0, 1.0), world.tree().depth())?;
     let patch = node(&world, tile, ChunkParams::default());
     assert!(patch.instances().len() > 5);
-    assert!(
-        patch.instances().iter().all(|plant| world.kinds()[plant.kind as usize].name() == "palm")
-    );
+    assert!(patch.instances().iter().all(|plant| world.kinds()[plant.kind].name() == "palm"));
     Ok(())
 }
 
