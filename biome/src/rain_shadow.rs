@@ -175,16 +175,27 @@ struct Window {
 }
 
 impl Window {
-    fn at(&self, place: [f64; 2]) -> f32 {
-        let [(first, along), (line, across)] = [0, 1].map(|a| {
-            let cell = floor(place[a]);
-            ((cell - self.cells.0[a]) as usize, quadratic_weights((place[a] - cell as f64) as f32))
-        });
-        let [a, b, c] = [0, 1, 2].map(|n| {
-            let three = &self.rain[(line + n) * self.stride + first..][..3];
-            along[0] * three[0] + along[1] * three[1] + along[2] * three[2]
-        });
-        min(across[0] * a + across[1] * b + across[2] * c, WETTEST)
+    /// Fills `out` for `places`, which lie in its cells. Neighbours are mostly in one cell, whose nodes are then
+    /// fetched once.
+    fn fill(&self, mut places: &[[f64; 2]], mut out: &mut [f32]) {
+        while let Some(first) = places.first() {
+            let cell = first.map(floor);
+            let [x, z] = cell.map(|whole| whole as f64);
+            let is_inside =
+                |at: &&[f64; 2]| (x..x + 1.0).contains(&at[0]) & (z..z + 1.0).contains(&at[1]);
+            let len = places.iter().take_while(is_inside).count();
+            let [column, line] = [0, 1].map(|a| (cell[a] - self.cells.0[a]) as usize);
+            let nodes = [0, 1, 2]
+                .map(|n| [0, 1, 2].map(|m| self.rain[(line + n) * self.stride + column + m]));
+            for (rain, place) in out.iter_mut().zip(&places[..len]) {
+                let along = quadratic_weights((place[0] - x) as f32);
+                let across = quadratic_weights((place[1] - z) as f32);
+                let dot = |a: [f32; 3], b: [f32; 3]| a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+                let lines = [dot(along, nodes[0]), dot(along, nodes[1]), dot(along, nodes[2])];
+                *rain = min(dot(across, lines), WETTEST);
+            }
+            (places, out) = (&places[len..], &mut out[len..]);
+        }
     }
 }
 
@@ -215,7 +226,7 @@ impl<N: NoiseFn<2>> RainShadow<N> {
             self.fill_run(&places[..first.len()], window, first);
             return self.fill_run(&places[first.len()..], window, second);
         }
-        out.iter_mut().zip(places).for_each(|(rain, &place)| *rain = window.at(place));
+        window.fill(places, out);
     }
 
     /// Makes `window` hold `cells`, if they fit.

@@ -85,8 +85,7 @@ fn a_planets_outputs_and_cover_are_the_librarys_climate_on_the_finished_ground()
 }
 
 #[test]
-fn the_solve_can_be_cancelled_and_checking_a_recipe_does_not_run_it() -> Result<(), Error> {
-    // An input is only a placeholder in a check, and is read when the world is built.
+fn the_solve_can_be_cancelled_and_blames_a_base_that_is_not_finite() -> Result<(), Error> {
     let text = "version = 2\nplanet.radius = 2000\nlayers.a.kind = 'input'
         terrain = { height = 'a', range = [-99, 99], sea_level = 0 }";
     let recipe = Recipe::from_toml("small.toml", text)?;
