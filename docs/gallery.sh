@@ -31,7 +31,18 @@ draw lakes lakes 300,560,70,35,-12 280,24 8
 draw mesas mesas 1400,-2500,90,350,-1 245,18 8 --field-of-view 42
 draw planet planet 36,45,8700000,0,-90 250,48 12 --set lod.cells=64
 draw range planet 33.58,62.25,1500,0,-8 265,18 10
-draw asteroid asteroid 25,20,1350,0,-90 250,40 12
+draw moon moon 12,24,90000,0,-36 250,14 8
+
+# One descent, in four pictures.
+if is_wanted earth; then
+  number=0
+  for view in 9000000,0,-90 250000,120,-40 3500,95,-20 6,137,-4; do
+    "$viewer" earth --camera="-0.00378,-95.05379,$view" --sun 250,35 --size 800x450 --detail 7 \
+      --screenshot "$out/earth-$((number += 1)).png"
+  done
+  convert \( "$out"/earth-[12].png +append \) \( "$out"/earth-[34].png +append \) -append "$out/earth.png"
+  keep earth
+fi
 
 is_wanted viewer || exit 0
 # shellcheck disable=SC2016 # The inner shell expands them.
