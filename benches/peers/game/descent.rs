@@ -21,10 +21,14 @@ pub(crate) fn earth(is_descent: bool) -> Job {
             let length = bank.iter().map(|part| part * part).sum::<f64>().sqrt();
             bank.map(|part| part * (1.0 + metres / length))
         };
-        let mut time = timed(|| settle(world.insert(now::world("earth", &[])), &mut selection, above(ORBIT)));
+        let mut time =
+            timed(|| settle(world.insert(now::world("earth", &[])), &mut selection, above(ORBIT)));
         if let (true, Some(world)) = (is_descent, &world) {
-            let altitudes = std::iter::successors(Some(ORBIT), |&metres| (metres > 2.0).then_some(metres / 2.0));
-            time = timed(|| altitudes.for_each(|metres| settle(world, &mut selection, above(metres))));
+            let altitudes = std::iter::successors(Some(ORBIT), |&metres| {
+                (metres > 2.0).then_some(metres / 2.0)
+            });
+            time =
+                timed(|| altitudes.for_each(|metres| settle(world, &mut selection, above(metres))));
         }
         Outcome { time, hash: 0 }
     })
@@ -39,7 +43,10 @@ fn river_bank(world: &World) -> [f64; 3] {
     let ([x, _, z], [east, south]) = (river.position, river.direction.map(f64::from));
     let aside = 0.6 * f64::from(river.width) / radius;
     let latitude = -z / radius - east * aside;
-    world.ground(direction_at(latitude, x / radius - south * aside / latitude.cos())).unwrap().position
+    world
+        .ground(direction_at(latitude, x / radius - south * aside / latitude.cos()))
+        .unwrap()
+        .position
 }
 
 /// Builds patches until the selection wants no more.
@@ -51,7 +58,8 @@ fn settle(world: &World, selection: &mut Selection, camera: [f64; 3]) {
             return;
         }
         for &id in changes.build() {
-            let params = ChunkParams::default().plants(id.level() + PLANTED_LEVELS > world.tree().depth());
+            let params =
+                ChunkParams::default().plants(id.level() + PLANTED_LEVELS > world.tree().depth());
             world.patch(id, params, &mut chunk, &mut cx).unwrap();
             selection.ready(id, chunk.mesh().height_range());
         }

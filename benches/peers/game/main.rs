@@ -162,7 +162,10 @@ fn main() {
     for (name, is_descent) in [("orbit", false), ("descent", true)] {
         case(&format!("earth-{name}"), "the release's cold chunk", &lowland, &|| {
             let mut theirs = then::cold_chunks(1);
-            [descent::earth(is_descent), Box::new(move |place| Outcome { hash: 0, ..theirs(place) })]
+            [
+                descent::earth(is_descent),
+                Box::new(move |place| Outcome { hash: 0, ..theirs(place) }),
+            ]
         });
     }
     case("rays-down", peer, &lowland, &|| both!(rays(world("rivers", &[]), [0.0, -1.0, 0.0], 2.0)));

@@ -49,6 +49,7 @@ mod channel_index;
 mod claim;
 mod cross_section;
 mod evaluate;
+mod filters;
 mod forest;
 mod inputs;
 mod interpolation;

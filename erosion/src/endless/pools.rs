@@ -11,13 +11,13 @@
 //! The river that drains it stays level until it is clear of the rim.
 
 use super::Model;
+use super::filters::spread;
 use super::interpolation::CellPositions;
 use super::lakes::NO_WATER;
 use super::lanes::each;
 use super::reach::Reach;
 use super::territory::MARGIN;
 use super::window::Window;
-use alloc::vec;
 use alloc::vec::Vec;
 use cuesta_noise_core::math::{lerp, max, min, smoothstep};
 
@@ -149,28 +149,6 @@ pub(super) fn keep_from_sea(model: &Model, window: Window, pools: &[f32], height
 /// [`FREEBOARD`], or more on ground so high that rounding would lose it.
 fn freeboard(level: f32) -> f32 {
     if level == NO_WATER { 0.0 } else { max(FREEBOARD, level.abs() * 1e-6) }
-}
-
-/// The greatest or least of the values within `steps` nodes along both axes. Rows wrap, which spoils
-/// only that many nodes at the window's sides.
-pub(super) fn spread(
-    window: Window,
-    mut values: Vec<f32>,
-    steps: usize,
-    pick: impl Fn(f32, f32) -> f32,
-) -> Vec<f32> {
-    if values.is_empty() {
-        return values;
-    }
-    let mut before = vec![0.0; values.len()];
-    for stride in [1, window.side].into_iter().cycle().take(2 * steps) {
-        before.copy_from_slice(&values);
-        let neighbours = before.iter().zip(&before[2 * stride..]);
-        for (value, (&a, &b)) in values[stride..].iter_mut().zip(neighbours) {
-            *value = pick(*value, pick(a, b));
-        }
-    }
-    values
 }
 
 /// The pools of a view tile.

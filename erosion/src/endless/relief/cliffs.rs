@@ -1,7 +1,8 @@
 //! What hard rock does to a slope: it does not slide, and it stands out from the soft beds round it.
 
+use super::ErodingWindow;
 use super::walls::{STEP, gradient_in_rock, upwind_rises};
-use super::{ErodingWindow, blurred};
+use crate::endless::filters::blurred;
 use crate::slump::Slump;
 use alloc::vec;
 use alloc::vec::Vec;

@@ -5,8 +5,9 @@
 //! two on each of a few levels. What stands behind that is kept steep, since the waves carry away
 //! all that falls. Exposed low ground is smoothed instead, as drifting sand smooths a shore.
 
-use super::{ErodingWindow, blurred};
+use super::ErodingWindow;
 use crate::endless::Model;
+use crate::endless::filters::blurred;
 use crate::endless::reach::Reach;
 use crate::endless::tile::Tile;
 use crate::endless::window::Window;

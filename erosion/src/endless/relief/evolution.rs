@@ -1,7 +1,8 @@
 //! Erodes a square by a few implicit steps of `dh/dt = U - K √A S`, with slope transport. `U` gives each
 //! neighbourhood back some of what it has lost.
 
-use super::{ErodingWindow, blur_in_place};
+use super::ErodingWindow;
+use crate::endless::filters::blur_in_place;
 use crate::endless::routing::Routing;
 use crate::endless::{Model, maps};
 use crate::slump::Slump;

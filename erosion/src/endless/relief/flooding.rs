@@ -1,6 +1,7 @@
 //! Starts pools on level reaches, and moves the shores of those that a square inherits.
 
 use super::{ErodingWindow, PIN_RADIUS};
+use crate::endless::filters::spread;
 use crate::endless::lakes::NO_WATER;
 use crate::endless::reach::Reach;
 use crate::endless::tile::Tile;
@@ -93,7 +94,7 @@ impl ErodingWindow<'_> {
         pools::drown_islets(window, &mut self.pools);
         pools::keep_clear(window, &ceilings, &mut self.pools);
 
-        let hills = pools::spread(window, ground.clone(), 2, max);
+        let hills = spread(window, ground.clone(), 2, max);
         for node in window.inner(1).filter(|&node| self.pools[node] > NO_WATER) {
             let level = self.pools[node];
             let least_depth = if open[node] > NO_WATER { OPEN_DEPTH } else { pools::FREEBOARD };
@@ -139,11 +140,6 @@ impl ErodingWindow<'_> {
         let mut surface = parent.heights.clone();
         surface.iter_mut().zip(&parent.pools).for_each(|(top, &pool)| *top = max(*top, pool));
         let lowest = |corners: [f32; 4]| corners.into_iter().fold(f32::MAX, min);
-        pools::spread(
-            self.window,
-            self.window.coarser_corners(&surface).map(lowest).collect(),
-            1,
-            min,
-        )
+        spread(self.window, self.window.coarser_corners(&surface).map(lowest).collect(), 1, min)
     }
 }

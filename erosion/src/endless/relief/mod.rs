@@ -30,7 +30,6 @@ use super::tile::Tile;
 use super::window::{TILE, Window};
 use super::{Model, pools};
 use alloc::borrow::Cow;
-use alloc::vec;
 use alloc::vec::Vec;
 use cuesta_noise_core::math::{lerp, smoothstep};
 
@@ -137,33 +136,5 @@ impl ErodingWindow<'_> {
         for (node, &share) in self.rock.protected.iter().flatten().enumerate() {
             self.heights[node] = lerp(self.heights[node], self.base[node], share);
         }
-    }
-}
-
-/// `values`, blurred as by [`blur_in_place`].
-fn blurred(window: Window, values: &[f32], strides: &[usize]) -> Vec<f32> {
-    let (mut values, mut scratch) = (values.to_vec(), vec![0.0; values.len()]);
-    blur_in_place(window, &mut values, &mut scratch, strides);
-    values
-}
-
-/// For each stride in turn, averages each node with those that far from it along both axes.
-#[inline(always)]
-fn blur_in_place(window: Window, values: &mut [f32], scratch: &mut [f32], strides: &[usize]) {
-    for &stride in strides {
-        blur(values, scratch, stride);
-        blur(scratch, values, stride * window.side);
-    }
-}
-
-/// Averages values that are `stride` apart. Rows wrap, which spoils only the halo.
-#[inline(always)]
-fn blur(values: &[f32], out: &mut [f32], stride: usize) {
-    for end in [0..stride, values.len() - stride..values.len()] {
-        out[end.clone()].copy_from_slice(&values[end]);
-    }
-    let triples = values.iter().zip(&values[stride..]).zip(&values[2 * stride..]);
-    for (out, ((before, here), after)) in out[stride..].iter_mut().zip(triples) {
-        *out = (before + here + after) * (1.0 / 3.0);
     }
 }

@@ -1,11 +1,12 @@
 //! Decides which nodes of a square lie under the sea or a closed lake, and which a delta has filled.
 
 use super::flooding::dug;
-use super::{ErodingWindow, blurred, coast};
+use super::{ErodingWindow, coast};
+use crate::endless::filters::{blurred, spread};
 use crate::endless::lakes::NO_WATER;
 use crate::endless::reach::Reach;
 use crate::endless::tile::Tile;
-use crate::endless::{lakes, mouths, pools};
+use crate::endless::{lakes, mouths};
 use alloc::vec::Vec;
 use cuesta_noise_core::math::{lerp, max, min};
 
@@ -35,7 +36,7 @@ impl ErodingWindow<'_> {
     /// that is wide enough.
     pub(super) fn restore_sea(&mut self, parent: &Tile) {
         let (window, sea, cell) = (self.window, self.model.sea, self.model.cell(self.level));
-        let near_pools = pools::spread(window, self.pools.clone(), 3, max);
+        let near_pools = spread(window, self.pools.clone(), 3, max);
         if !coast::is_cut(self.model, self.level + 1) {
             // The sea's bed is the base, and what a coarser level took for sea may be land.
             let is_near_pool = |node: usize| near_pools.get(node) > Some(&NO_WATER);
@@ -63,7 +64,7 @@ impl ErodingWindow<'_> {
         may_flood.iter_mut().zip(near_pools).for_each(|(may, pool)| *may &= pool == NO_WATER);
         let around = blurred(window, &self.base, &[1]);
         for _ in 0..FLOOD_STEPS {
-            let lowest = pools::spread(window, self.heights.clone(), 1, min);
+            let lowest = spread(window, self.heights.clone(), 1, min);
             for node in window.inner(1).filter(|&node| may_flood[node]) {
                 let is_wide = self.level >= LEAST_SEA_LEVEL && around[node] <= sea;
                 if is_wide || lowest[node] <= sea {

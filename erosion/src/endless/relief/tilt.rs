@@ -5,8 +5,9 @@
 //! steps from one on the next level, and so on down: a wide plain with no rivers. The tilt makes its water
 //! breach a short way out instead.
 
+use super::ErodingWindow;
 use super::walls::upwind_rises;
-use super::{ErodingWindow, blurred};
+use crate::endless::filters::blurred;
 use alloc::vec::Vec;
 use cuesta_noise_core::math::{clamp, min};
 

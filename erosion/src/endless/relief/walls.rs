@@ -14,8 +14,8 @@
 //! Ground can also be above the base, where a coarser level saw the base wrongly or filled a hollow.
 //! That is flattened towards the bottoms of its valleys, which keeps it draining.
 
-use super::{ErodingWindow, blurred};
-use crate::endless::pools;
+use super::ErodingWindow;
+use crate::endless::filters::{blurred, spread};
 use crate::endless::window::Window;
 use alloc::vec;
 use alloc::vec::Vec;
@@ -92,7 +92,7 @@ impl ErodingWindow<'_> {
             self.heights.iter().zip(&self.base_level).map(|(&a, &b)| max(a, b)).collect();
         surface.iter_mut().zip(&self.pools).for_each(|(top, &pool)| *top = max(*top, pool));
         let means = blurred(window, &surface, &[1, 2]);
-        let bottoms = blurred(window, &pools::spread(window, surface, 3, min), &[1]);
+        let bottoms = blurred(window, &spread(window, surface, 3, min), &[1]);
         for (node, height) in self.heights.iter_mut().enumerate() {
             let bottom = min(max(bottoms[node], self.base_level[node]), *height);
             let share = max(excess[node], 0.0) / (max(means[node] - bottom, 0.0) + 1e-3);

@@ -1,6 +1,7 @@
 //! Where the rain on a window runs, and how much of it passes each node.
 
 use super::MAX_STREAM_STEPS;
+use crate::endless::filters::spread;
 use crate::endless::lakes::NO_WATER;
 use crate::endless::reach::Reach;
 use crate::endless::relief::PIN_RADIUS;
@@ -204,7 +205,7 @@ impl<'a> Streams<'a> {
             return Vec::new();
         }
         let open = pools::open_water(window, self.pools, 1);
-        let highest = pools::spread(window, self.heights.to_vec(), 1, max);
+        let highest = spread(window, self.heights.to_vec(), 1, max);
         let is_shallow = |node: usize| match self.pool(node) {
             _ if self.steps[node] == STAY => false,
             Some(_) => open[node] == NO_WATER && self.pool(self.receiver(node)).is_some(),
@@ -231,7 +232,7 @@ impl<'a> Streams<'a> {
         pools::keep_from_border(self.border, &mut ceilings);
         let mut lowest = vec![f32::MAX; window.len()];
         surfaces.iter().for_each(|&(node, surface)| lowest[node] = surface);
-        let lowest = pools::spread(window, lowest, pools::CLEARANCE, min);
+        let lowest = spread(window, lowest, pools::CLEARANCE, min);
         ceilings
             .iter_mut()
             .zip(lowest)

@@ -72,7 +72,7 @@ impl<'a> Stations<'a> {
         let grounds = valley_floors::sample(model, level, places.as_flattened());
 
         let least_fall = |nodes: f32| Model::least_grade(nodes * cell * cell) * cell;
-        let (mut arriving, ceilings) = (BTreeMap::new(), self.ceilings(&nodes));
+        let (mut arriving, highest) = (BTreeMap::new(), self.highest_surfaces(&nodes));
         for ((&(node, steps), places), grounds) in nodes.iter().zip(places).zip(grounds.chunks(4)) {
             let best = (1..4).fold(0, |a, b| if grounds[b] < grounds[a] { b } else { a });
             let fall = streams.heights[node] - streams.heights[streams.receiver(node)];
@@ -84,7 +84,7 @@ impl<'a> Stations<'a> {
             } else {
                 max(
                     min(
-                        min(height - ENTRENCHMENT * fall, ceilings[&node]),
+                        min(height - ENTRENCHMENT * fall, highest[&node]),
                         valley_floors::floor(ground, around),
                     ),
                     sea.next_up(),
@@ -105,23 +105,23 @@ impl<'a> Stations<'a> {
     }
 
     /// The highest that the water may be at each of `nodes`, which are listed from the sources down.
-    fn ceilings(&self, nodes: &[(usize, u8)]) -> BTreeMap<usize, f32> {
+    fn highest_surfaces(&self, nodes: &[(usize, u8)]) -> BTreeMap<usize, f32> {
         let streams @ &Streams { model, level, heights, .. } = self.streams;
         let cell = model.cell(level);
         let climb = STEEPEST_STREAM * model.repose() * cell as f32;
-        let mut ceilings = BTreeMap::new();
+        let mut highest = BTreeMap::new();
         for &(node, _) in nodes.iter().rev() {
             let receiver = streams.receiver(node);
             let below =
-                ceilings.get(&receiver).copied().unwrap_or(max(heights[receiver], model.sea));
+                highest.get(&receiver).copied().unwrap_or(max(heights[receiver], model.sea));
             let has_channel =
                 f64::from(streams.inflow(node)) * cell * cell >= model.params.river_catchment;
-            ceilings.insert(
+            highest.insert(
                 node,
                 if has_channel { min(heights[node], below + climb) } else { heights[node] },
             );
         }
-        ceilings
+        highest
     }
 
     /// The reach from a stream's node to its receiver.
