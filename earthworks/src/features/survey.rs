@@ -1,0 +1,111 @@
+//! Gives pads and roads their heights, from the ground that the features before them leave.
+
+use super::Features;
+use super::feature::Kind;
+use super::roadbed::Roadbed;
+use crate::box_tree::Bounds;
+use crate::profile::{JUNCTION_TOLERANCE, Profile};
+use alloc::vec;
+use alloc::vec::Vec;
+use cuesta_noise_core::{Batch, Error, NoiseFn};
+use glam::DVec3;
+
+impl<const D: usize> Features<'_, D> {
+    /// Completes the feature at `index`. All those before it must be complete.
+    pub(super) fn survey(&mut self, index: usize, ground: &dyn NoiseFn<D>) -> Result<(), Error> {
+        match &self.list[index].kind {
+            Kind::Pad(None) => {
+                let heights =
+                    self.ground_before(index, &self.list[index].shape.spread(), ground)?;
+                let mean = heights.iter().sum::<f64>() / heights.len() as f64;
+                self.list[index].kind = Kind::Pad(Some(mean as f32));
+            }
+            Kind::Road(roadbed) => {
+                let heights = self.grade(index, roadbed, ground)?;
+                if let Kind::Road(roadbed) = &mut self.list[index].kind {
+                    roadbed.heights = heights;
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn ground_before(
+        &self,
+        index: usize,
+        places: &[DVec3],
+        ground: &dyn NoiseFn<D>,
+    ) -> Result<Vec<f64>, Error> {
+        let points: Vec<_> =
+            places.iter().map(|&place| self.list[index].shape.datum.point(place)).collect();
+        let mut heights = vec![0.0; points.len()];
+        ground.fill(Batch::points(&points), &mut heights);
+        self.apply_first(index, Batch::points(&points), &mut heights);
+        heights
+            .into_iter()
+            .map(|height| Error::check("ground", height.into(), -1e9..=1e9))
+            .collect()
+    }
+
+    /// The heights of a road's stations. Where it meets earlier work they are fixed, the most important first: the
+    /// middle of each junction, then the rest of them from the middle outwards, and then pads.
+    fn grade(
+        &self,
+        index: usize,
+        roadbed: &Roadbed<D>,
+        ground: &dyn NoiseFn<D>,
+    ) -> Result<Vec<f64>, Error> {
+        let stations = &roadbed.stations;
+        let heights = self.ground_before(index, stations, ground)?;
+        let mut profile = Profile::new(self.list[index].shape.datum, stations, roadbed.max_grade);
+        let under: Vec<Under> = stations.iter().map(|&place| self.under(index, place)).collect();
+        let all: Vec<usize> = (0..stations.len()).collect();
+        let depth = |at: usize| under[at].road.unwrap_or(0.0);
+        for junction in all.split(|&at| under[at].road.is_none()) {
+            let middle = junction.iter().copied().min_by(|&a, &b| depth(a).total_cmp(&depth(b)));
+            if middle.is_some_and(|at| profile.pin(at, heights[at]) > JUNCTION_TOLERANCE) {
+                let allowed =
+                    "a grade at which it can meet each road that it crosses, or a longer path";
+                return Err(Error::invalid("max_grade", roadbed.max_grade, allowed));
+            }
+        }
+        let mut on_roads: Vec<&usize> =
+            all.iter().filter(|&&at| under[at].road.is_some()).collect();
+        on_roads.sort_by(|&&a, &&b| depth(a).total_cmp(&depth(b)));
+        for &at in on_roads.into_iter().chain(all.iter().filter(|&&at| under[at].pad)) {
+            profile.pin(at, heights[at]);
+        }
+        Ok(if roadbed.heights.is_empty() {
+            profile.fit(&heights)
+        } else {
+            profile.limit(&roadbed.heights)
+        })
+    }
+
+    /// Which of the features before `index` cover `place`.
+    fn under(&self, index: usize, place: DVec3) -> Under {
+        let mut under = Under { road: None, pad: false };
+        self.tree.for_each(Bounds::at(place), |other| {
+            let feature = &self.list[other];
+            if other < index && feature.weight(place) == 1.0 {
+                match feature.kind {
+                    Kind::Road(_) => {
+                        let to_edge = feature.shape.distance_within(place, feature.falloff);
+                        under.road = under.road.into_iter().chain(to_edge).min_by(f64::total_cmp);
+                    }
+                    Kind::Pad(_) => under.pad = true,
+                    _ => {}
+                }
+            }
+        });
+        under
+    }
+}
+
+/// What a station stands on.
+struct Under {
+    /// The signed distance to the edge of the earlier road that it is furthest inside.
+    road: Option<f64>,
+    pad: bool,
+}

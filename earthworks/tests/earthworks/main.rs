@@ -1,0 +1,8 @@
+//! Tests through the public API.
+
+mod edits;
+mod features;
+mod ground;
+mod routes;
+mod saved;
+mod shapes;
