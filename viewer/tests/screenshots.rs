@@ -70,7 +70,9 @@ fn no_sky_shows_through_the_ground() {
     for preset in Preset::all() {
         let camera = match preset.name() {
             // Where three faces of the cube meet.
-            "planet" | "asteroid" | "earth" | "moon" => "35.2644,45,12,200,-30",
+            "planet" | "asteroid" => "35.2644,45,12,200,-30",
+            // Their horizons are level, and must lie within the picture for the sky to be known.
+            "earth" | "moon" => "35.2644,45,12,200,-20",
             "island" => "8000,9000,12,20,-25",
             "alps" => "9500,6300,25,285,-22",
             "mesagen" => "1000,1900,60,0,-8",
