@@ -91,6 +91,7 @@ fn finish(hashes: &mut Hashes) -> Result<(), Error> {
     const RECIPE: &str = r#"
         version = 2
         terrain = { height = "land", finish = "crags", range = [-900, 900], sea_level = -200 }
+        climate.circulation = false
         layers.land = { kind = "perlin", wavelength = 1500, octaves = 3, amplitude = 1500 }
         layers.ground.kind = "output"
         layers.crags = { kind = "outcrops", source = { kind = "gullies", source = "ground" } }
