@@ -28,7 +28,7 @@ const TINTS: [(f32, [f32; 3]); 10] = [
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let pixels = match std::env::args().nth(1).as_deref() {
-        Some("plates") => plates()?,
+        None | Some("plates") => plates()?,
         Some("craters") => craters()?,
         _ => return Err("say `plates` or `craters`".into()),
     };
