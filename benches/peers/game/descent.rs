@@ -44,7 +44,7 @@ fn river_bank(world: &World) -> [f64; 3] {
     let aside = 0.6 * f64::from(river.width) / radius;
     let latitude = -z / radius - east * aside;
     world
-        .ground(direction_at(latitude, x / radius - south * aside / latitude.cos()))
+        .ground(direction_at(latitude, x / radius - south * aside / libm::cos(latitude)))
         .unwrap()
         .position
 }
