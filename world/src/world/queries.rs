@@ -54,7 +54,7 @@ impl World {
     /// ground that the cache has there, and its [`footprint`](crate::Probe::footprint) says how coarse that is. A
     /// point with nothing in the cache gets no answer.
     ///
-    /// Chunks, patches and [`World::prefetch`] fill the cache. A world with no endless rivers or agents needs none,
+    /// Chunks, patches and [`World::prefetch`] fill the cache. A world with no `[rivers]` or endless agents needs none,
     /// and always answers in full.
     ///
     /// # Errors
@@ -109,7 +109,7 @@ impl World {
     /// The height of the true ground at each sample of `region`, whatever its spacing and the world's footprint, for
     /// a physics engine's heightfield. Each is what [`World::height_at`] gives at full detail.
     ///
-    /// In a world with endless rivers or agents it costs by the area, so keep it near the players.
+    /// In a world with `[rivers]` or endless agents it costs by the area, so keep it near the players.
     ///
     /// # Errors
     ///
@@ -154,7 +154,7 @@ impl World {
     /// It steps by the recipe's `lod.spacing`, or by a thousandth of the distance gone if that is more,
     /// and can miss ground that is thinner than its step. A ray from afar starts small steps again as it nears a
     /// planet, so it never passes through one. Air above the highest possible ground costs next to nothing. Water does not stop it. Once a step is over 16
-    /// samples of an endless world's agents, or 64 m with endless rivers, it is the ray's footprint too.
+    /// samples of an endless world's agents, or 64 m with `[rivers]`, it is the ray's footprint too.
     ///
     /// # Errors
     ///

@@ -25,7 +25,7 @@ enum Shape {
     /// Its north-west and south-east corners on the map.
     Map([[f64; 2]; 2]),
     Tile(CubeTile),
-    /// A square that reaches some metres each way from a position of the map.
+    /// A circle of some metres round a position of the map. Its tiles are those of the square that holds it.
     Around([f64; 2], f64),
 }
 
@@ -42,7 +42,8 @@ impl From<CubeTile> for PlanetArea {
 }
 
 impl PlanetArea {
-    /// The square that reaches `radius` true metres each way from a position of the map, even at a pole.
+    /// The ground within `radius` true metres of a position of the map, even at a pole. A prefetch makes the whole
+    /// square round that circle.
     pub fn around(position: impl Into<[f64; 2]>, radius: f64) -> Self {
         Self(Shape::Around(position.into(), radius))
     }
