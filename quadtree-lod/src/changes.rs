@@ -10,6 +10,7 @@ use alloc::vec::Vec;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Changes {
     pub(crate) build: Vec<NodeId>,
+    pub(crate) replaced: Vec<NodeId>,
     pub(crate) shown: Vec<Leaf>,
     pub(crate) restitched: Vec<Leaf>,
     pub(crate) hidden: Vec<NodeId>,
@@ -27,6 +28,13 @@ impl Changes {
     /// [`Selection::failed`](crate::Selection::failed).
     pub fn build(&self) -> &[NodeId] {
         &self.build
+    }
+
+    /// The chunks that were set aside during a round of
+    /// [rebuilding](crate::Selection::invalidate), which has now ended. Each takes the place of any
+    /// older copy, whether that is shown or hidden. Apply this before [`shown`](Self::shown).
+    pub fn replaced(&self) -> &[NodeId] {
+        &self.replaced
     }
 
     /// The chunks to start drawing, coarsest first. Each has been reported ready.
@@ -53,13 +61,16 @@ impl Changes {
 
     /// Whether every list is empty.
     pub fn is_empty(&self) -> bool {
-        [&self.build, &self.hidden, &self.dropped].iter().all(|list| list.is_empty())
+        [&self.build, &self.replaced, &self.hidden, &self.dropped]
+            .iter()
+            .all(|list| list.is_empty())
             && self.shown.is_empty()
             && self.restitched.is_empty()
     }
 
     pub(crate) fn clear(&mut self) {
         self.build.clear();
+        self.replaced.clear();
         self.shown.clear();
         self.restitched.clear();
         self.hidden.clear();

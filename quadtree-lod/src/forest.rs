@@ -13,6 +13,7 @@ use crate::priority::Priority;
 use crate::{Changes, LodTree, Node, NodeId, Seams, SelectionParams, Topology};
 use alloc::vec::Vec;
 use core::ops::{Index, IndexMut};
+use cuesta_noise_core::Interval;
 
 /// An index into the forest's slots.
 pub(crate) type Key = u32;
@@ -38,6 +39,9 @@ pub(crate) struct Slot {
     /// neighbour, the parent stands in. A root's are unused.
     pub(crate) prerequisites: [Key; 3],
     pub(crate) stage: Stage,
+    pub(crate) rebuild: Rebuild,
+    /// Its first build goes before those of stale nodes.
+    pub(crate) is_ahead: bool,
     /// The tree has all four children, and every prerequisite exists.
     pub(crate) can_split: bool,
     /// It cannot split, or one of its prerequisites is blocked.
@@ -61,7 +65,41 @@ pub(crate) enum Stage {
     Split,
 }
 
+/// A node's part in a round of rebuilding.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Rebuild {
+    No,
+    /// The round waits for it.
+    Stale,
+    /// It has an old chunk, and the engine could not build the new one.
+    Failed,
+    /// It has been built with these heights, and waits for the round to end.
+    SetAside(Interval),
+}
+
 impl Slot {
+    /// Whether the engine is to build it, for the first time or again.
+    pub(crate) fn is_awaited(&self) -> bool {
+        self.rebuild == Rebuild::Stale || self.is_new()
+    }
+
+    /// Whether it awaits its first build, and no round waits for that.
+    pub(crate) fn is_new(&self) -> bool {
+        self.stage == Stage::Building && self.rebuild == Rebuild::No
+    }
+
+    pub(crate) fn has_failed(&self) -> bool {
+        self.stage == Stage::Failed || self.rebuild == Rebuild::Failed
+    }
+
+    /// Takes a finished chunk into use.
+    pub(crate) fn accept(&mut self, heights: Interval) {
+        self.stage = self.stage.max(Stage::Built);
+        if heights.min().is_finite() && heights.max().is_finite() {
+            self.node = self.node.measured(heights);
+        }
+    }
+
     /// Its rank for the budget, the lowest first. Under 1, it is to be split.
     pub(crate) fn rank(&self) -> f64 {
         self.priority.rank(self.children.is_some())
@@ -76,7 +114,15 @@ impl Forest {
 
     /// The nodes whose builds have failed.
     pub(crate) fn failures(&self) -> impl Iterator<Item = NodeId> {
-        self.slots.iter().filter(|slot| slot.stage == Stage::Failed).map(|slot| slot.id)
+        self.held().filter(|(_, slot)| slot.has_failed()).map(|(_, slot)| slot.id)
+    }
+
+    pub(crate) fn held(&self) -> impl Iterator<Item = (Key, &Slot)> {
+        (0..).zip(&self.slots).filter(|(_, slot)| slot.stage != Stage::Free)
+    }
+
+    pub(crate) fn held_mut(&mut self) -> impl Iterator<Item = &mut Slot> {
+        self.slots.iter_mut().filter(|slot| slot.stage != Stage::Free)
     }
 
     /// Adds a node that is to be built.
@@ -96,6 +142,8 @@ impl Forest {
             children: None,
             prerequisites: [0; 3],
             stage: Stage::Building,
+            rebuild: Rebuild::No,
+            is_ahead: false,
             can_split: false,
             blocked: true,
             requested: false,

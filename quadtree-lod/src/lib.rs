@@ -40,6 +40,7 @@
 //! | | |
 //! |---|---|
 //! | A quadtree over a square, an endless plane or a planet | [`Selection`], over a [`RegularTree`] or your own [`LodTree`] |
+//! | Rebuilding the chunks that an edit has changed | [`Selection::invalidate`] |
 //! | Equal chunks in bands of distance | [`Bands`] |
 //!
 //! Positions are in metres, with Y up. A planet's centre is the origin. Once their buffers have
@@ -78,6 +79,7 @@ mod node;
 mod node_id;
 mod params;
 mod priority;
+mod rebuild;
 mod refine;
 mod regular_tree;
 mod roots;

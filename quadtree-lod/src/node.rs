@@ -109,6 +109,11 @@ impl Node {
         max(shell * shell, outside.length_squared())
     }
 
+    /// The radius of its planet, at height zero.
+    pub(crate) fn radius(&self) -> Option<f64> {
+        Some(self.sphere?.radius)
+    }
+
     /// The least and the greatest distance of its ground from a planet's centre.
     pub(crate) fn shell(&self) -> Option<[f64; 2]> {
         let (radius, heights) = (self.sphere?.radius, self.heights);

@@ -27,6 +27,26 @@ impl NodeId {
         Ok(Self { level, face: None, index })
     }
 
+    /// The node whose [`to_numbers`](Self::to_numbers) are these.
+    ///
+    /// # Errors
+    ///
+    /// If the face is not from -1 to 5, the level is too deep, or the index is off the face.
+    pub fn from_numbers([face, level, x, z]: [i64; 4]) -> Result<Self, Error> {
+        let level = Error::check("level", level, 0..=Self::MAX_LEVEL.into())? as u32;
+        let Ok(face) = usize::try_from(Error::check("face", face, -1..=5)?) else {
+            return Self::flat(level, [x, z]);
+        };
+        let index = |index| Error::check("index", index, 0..=(1 << level) - 1).map(|at| at as u32);
+        CubeTile::new(CubeFace::ALL[face], level, [index(x)?, index(z)?]).map(Self::from)
+    }
+
+    /// Its face, level, column and row, to send to a worker or to another language. The face is its
+    /// place in [`CubeFace::ALL`], or -1 on a plane.
+    pub fn to_numbers(self) -> [i64; 4] {
+        [self.face.map_or(-1, |face| face as i64), self.level.into(), self.index[0], self.index[1]]
+    }
+
     /// How many times its root is halved.
     pub fn level(self) -> u32 {
         self.level.into()

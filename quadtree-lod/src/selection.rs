@@ -1,10 +1,11 @@
 //! The chunks of a quadtree that are held and shown, from frame to frame.
 
-use crate::forest::{Forest, Key, Stage};
+use crate::forest::{Forest, Key, Rebuild, Stage};
+use crate::rebuild::AHEAD_OF_ROUND;
 use crate::refine::Refinement;
 use crate::{Changes, Leaf, LodTree, NodeId, Seams, SelectionParams, Topology, Viewer, roots};
 use alloc::vec::Vec;
-use cuesta_noise_core::math::min;
+use cuesta_noise_core::math::{max, min};
 use cuesta_noise_core::{Error, Interval};
 
 /// Decides which nodes of a [`LodTree`] to build, show and drop. [`SelectionParams`] builds it, and
@@ -27,18 +28,21 @@ use cuesta_noise_core::{Error, Interval};
 pub struct Selection {
     params: SelectionParams,
     topology: Option<Topology>,
-    forest: Forest,
+    pub(crate) forest: Forest,
     refinement: Refinement,
     chosen_roots: Vec<NodeId>,
     /// The unfinished builds at the last update, most urgent first.
-    queue: Vec<Queued>,
+    pub(crate) queue: Vec<Queued>,
+    pub(crate) is_rebuilding: bool,
+    /// On a planet, the least distance from the centre of any ground that has been built.
+    deepest: f64,
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Queued {
-    build_order: f64,
-    id: NodeId,
-    key: Key,
+pub(crate) struct Queued {
+    pub(crate) build_order: f64,
+    pub(crate) id: NodeId,
+    pub(crate) key: Key,
 }
 
 impl Selection {
@@ -51,6 +55,8 @@ impl Selection {
             refinement,
             chosen_roots: Vec::new(),
             queue: Vec::new(),
+            is_rebuilding: false,
+            deepest: f64::INFINITY,
         }
     }
 
@@ -79,6 +85,9 @@ impl Selection {
         }
         roots::choose(&self.forest, tree, viewers, &self.params, &mut self.chosen_roots)?;
         self.topology = Some(topology);
+        if self.can_end_round() {
+            self.end_round(changes);
+        }
 
         let core = self.core();
         let Self { forest, refinement, params, .. } = self;
@@ -87,6 +96,7 @@ impl Selection {
         refinement.balance(forest);
         refinement.apply_budget(forest, params.budget);
         refinement.merge(forest, changes);
+        changes.replaced.retain(|&id| forest.find(id).is_some());
         self.report(changes);
         self.enqueue(tree, viewers, changes);
         Ok(())
@@ -95,23 +105,28 @@ impl Selection {
     /// Reports that a chunk is built. It is shown at a later update.
     ///
     /// `heights` is the range of its mesh's heights, morph targets included. It takes the place of
-    /// the tree's, so a camera high above a plain is not thought to be among mountains. With
+    /// the tree's, so a camera high above a plain is not thought to be among mountains, and a pit or
+    /// a mound that lies outside the tree's range is still refined and seen. With
     /// [`Interval::UNBOUNDED`], the chunk keeps the tree's range, narrowed by its parent's.
     ///
     /// Returns whether the chunk is awaited. If not, it has been dropped or reported already: throw
     /// this copy away. One that has [`failed`](Self::failed) is still accepted.
     pub fn ready(&mut self, id: NodeId, heights: Interval) -> bool {
         let Some(key) = self.forest.find(id) else { return false };
-        if self.forest[key].stage == Stage::Failed {
+        if self.forest[key].has_failed() {
             self.retry(id);
         }
         let slot = &mut self.forest[key];
-        if slot.stage != Stage::Building {
+        if !slot.is_awaited() {
             return false;
         }
-        slot.stage = Stage::Built;
-        if heights.min().is_finite() && heights.max().is_finite() {
-            slot.node = slot.node.measured(heights);
+        if let Some(radius) = slot.node.radius().filter(|_| heights.min().is_finite()) {
+            self.deepest = min(max(radius + f64::from(heights.min()), 0.0), self.deepest);
+        }
+        if self.is_rebuilding {
+            slot.rebuild = Rebuild::SetAside(heights);
+        } else {
+            slot.accept(heights);
         }
         true
     }
@@ -151,8 +166,14 @@ impl Selection {
     /// # Ok::<(), Error>(())
     /// ```
     pub fn failed(&mut self, id: NodeId) -> bool {
-        let Some(key) = self.find_at(Stage::Building, id) else { return false };
-        self.forest[key].stage = Stage::Failed;
+        let Some(key) = self.forest.find(id).filter(|&key| self.forest[key].is_awaited()) else {
+            return false;
+        };
+        let slot = &mut self.forest[key];
+        (slot.stage, slot.rebuild) = match slot.stage {
+            Stage::Building => (Stage::Failed, Rebuild::No),
+            built => (built, Rebuild::Failed),
+        };
         true
     }
 
@@ -160,8 +181,15 @@ impl Selection {
     /// the next update lists it in [`Changes::build`], unless it drops it. Returns whether the chunk
     /// had failed and is still held.
     pub fn retry(&mut self, id: NodeId) -> bool {
-        let Some(key) = self.find_at(Stage::Failed, id) else { return false };
-        (self.forest[key].stage, self.forest[key].requested) = (Stage::Building, false);
+        let Some(key) = self.forest.find(id).filter(|&key| self.forest[key].has_failed()) else {
+            return false;
+        };
+        let slot = &mut self.forest[key];
+        (slot.stage, slot.rebuild) = match slot.stage {
+            Stage::Failed => (Stage::Building, Rebuild::No),
+            built => (built, Rebuild::Stale),
+        };
+        slot.requested = false;
         // It is still in the queue if it failed since the last update.
         if self.queue.iter().all(|queued| queued.key != key) {
             self.queue.push(Queued { build_order: f64::INFINITY, id, key });
@@ -177,14 +205,14 @@ impl Selection {
     /// Every chunk that is still awaited, most urgent first as of the last update. An engine can take
     /// its work from here rather than keep a queue whose order grows stale.
     pub fn pending(&self) -> impl Iterator<Item = NodeId> {
-        let awaited = |queued: &&Queued| self.forest[queued.key].stage == Stage::Building;
+        let awaited = |queued: &&Queued| self.forest[queued.key].is_awaited();
         self.queue.iter().filter(awaited).map(|queued| queued.id)
     }
 
-    /// Whether the last update awaited nothing, and nothing has been retried since. Until a viewer
-    /// moves, no other update changes anything.
+    /// Whether the last update awaited nothing, and nothing has been retried or invalidated since.
+    /// Until a viewer moves, no other update changes anything.
     pub fn is_settled(&self) -> bool {
-        self.topology.is_some() && self.queue.is_empty()
+        self.topology.is_some() && self.queue.is_empty() && !self.can_end_round()
     }
 
     /// The number of chunks that count towards the budget.
@@ -210,12 +238,12 @@ impl Selection {
         self.drawn().filter(seen).map(|(key, seams)| self.chunk(key, seams))
     }
 
-    fn find_at(&self, stage: Stage, id: NodeId) -> Option<Key> {
-        self.forest.find(id).filter(|&key| self.forest[key].stage == stage)
-    }
-
+    /// The radius of the ball that makes a planet's horizon. A pit may reach below the tree's.
     fn core(&self) -> f64 {
-        if let Some(Topology::Cube { core }) = self.topology { core } else { 0.0 }
+        match self.topology {
+            Some(Topology::Cube { core }) => min(self.deepest, core),
+            _ => 0.0,
+        }
     }
 
     fn drawn(&self) -> impl Iterator<Item = (Key, Seams)> {
@@ -253,7 +281,7 @@ impl Selection {
         queue.clear();
         for &(id, key) in &forest.roots {
             let root = &forest[key];
-            if root.stage == Stage::Building {
+            if root.is_new() {
                 // A missing root is a hole, so roots come before all else, the nearest first.
                 let nearest = viewers.iter().map(|viewer| root.node.distance(viewer.position));
                 let build_order = -1.0 / (1.0 + nearest.fold(f64::MAX, min));
@@ -267,19 +295,26 @@ impl Selection {
             let build_order = forest[parent].priority.build_order;
             for key in forest.add_children(parent, tree, params).into_iter().flatten() {
                 let child = &forest[key];
-                if child.stage == Stage::Building {
+                if child.is_new() {
+                    let build_order = if child.is_ahead { AHEAD_OF_ROUND } else { build_order };
                     queue.push(Queued { build_order, id: child.id, key });
                 }
             }
         }
-        // Siblings stay together, since none is shown without the rest.
-        let family = |queued: &Queued| (queued.id.parent(), queued.id);
-        queue.sort_unstable_by(|a, b| {
-            a.build_order.total_cmp(&b.build_order).then_with(|| family(a).cmp(&family(b)))
-        });
+        self.enqueue_stale();
+        self.sort_queue();
+        let Self { forest, queue, .. } = self;
         let new = queue
             .iter()
             .filter(|queued| !core::mem::replace(&mut forest[queued.key].requested, true));
         changes.build.extend(new.map(|queued| queued.id));
+    }
+
+    pub(crate) fn sort_queue(&mut self) {
+        // Siblings stay together, since none is shown without the rest.
+        let family = |queued: &Queued| (queued.id.parent(), queued.id);
+        self.queue.sort_unstable_by(|a, b| {
+            a.build_order.total_cmp(&b.build_order).then_with(|| family(a).cmp(&family(b)))
+        });
     }
 }

@@ -9,6 +9,7 @@ mod failures;
 mod flights;
 mod geometry;
 mod one_call;
+mod rebuilds;
 
 use cuesta_noise_core::Interval;
 use cuesta_quadtree_lod::{RegularTree, RegularTreeParams, Shape, Viewer};
