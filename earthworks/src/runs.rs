@@ -31,6 +31,15 @@ pub(crate) fn bounds_of<const D: usize>(datum: Datum<D>, batch: Batch<'_, D>) ->
     }
 }
 
+/// A box round all places within `radius` metres of the one that `centre` stands for.
+pub(crate) fn bounds_around<const D: usize>(
+    datum: Datum<D>,
+    centre: [f64; D],
+    radius: f64,
+) -> Bounds {
+    Bounds::at(datum.place(centre)).padded(radius)
+}
+
 pub(crate) fn for_each_run<const D: usize>(
     datum: Datum<D>,
     batch: Batch<'_, D>,

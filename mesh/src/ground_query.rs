@@ -10,18 +10,20 @@ type Barycentric = (Triangle, [f64; 3]);
 
 impl Mesh {
     /// The height of the triangle at the world's `[x, z]`, and its unit normal. Outside the chunk
-    /// there is none, nor on a sphere. What stands on this neither floats nor sinks, at any level of
+    /// there is none, nor in a hole, nor on a sphere. What stands on this neither floats nor sinks, at any level of
     /// detail.
     #[inline]
     pub fn ground_at(&self, position: impl Into<[f64; 2]>) -> Option<(f32, [f32; 3])> {
-        let (point, normal) = self.point_and_normal(self.locate_on_plane(position.into())?);
+        let found = self.locate_on_plane(position.into())?;
+        let (point, normal) = self.point_and_normal(self.outside_holes(found)?);
         Some((point.y as f32, normal))
     }
 
     /// Where a ray from a planet's centre passes through the triangles, from that centre, and the unit
-    /// normal there. The direction may have any length. Outside the patch there is none, nor on a plane.
+    /// normal there. The direction may have any length. Outside the patch there is none, nor in a hole, nor on a plane.
     pub fn ground_under(&self, direction: impl Into<[f64; 3]>) -> Option<([f64; 3], [f32; 3])> {
-        let (point, normal) = self.point_and_normal(self.locate_on_sphere(direction.into())?);
+        let found = self.locate_on_sphere(direction.into())?;
+        let (point, normal) = self.point_and_normal(self.outside_holes(found)?);
         Some(((DVec3::from(self.origin) + point).into(), normal))
     }
 
@@ -39,6 +41,11 @@ impl Mesh {
             shift += (to - from) * weight as f32;
         }
         Some(shift.into())
+    }
+
+    #[inline]
+    fn outside_holes(&self, found: Barycentric) -> Option<Barycentric> {
+        (!self.holes.has(found.0)).then_some(found)
     }
 
     #[inline]

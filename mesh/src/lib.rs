@@ -74,6 +74,7 @@ mod border;
 mod delaunay;
 mod ground_query;
 mod heightmap;
+mod holes;
 mod layout;
 mod mesh;
 mod morph_values;

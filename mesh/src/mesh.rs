@@ -1,5 +1,6 @@
 //! The buffers that a mesh is built into.
 
+use crate::holes::Holes;
 use crate::layout::Layout;
 use crate::morph_values::not_a_patch;
 use crate::patch_topology::PatchTopology;
@@ -29,6 +30,7 @@ pub struct Mesh {
     /// The regular quads, then the stitched sides, then any skirts.
     pub(crate) triangles: Vec<[u32; 3]>,
     pub(crate) ground_triangles: usize,
+    pub(crate) holes: Holes,
     pub(crate) layout: Layout,
     /// The samples that were meshed. On a sphere, only the region's size has a meaning.
     pub(crate) chunk: Option<Region>,
@@ -103,9 +105,9 @@ impl Mesh {
         &self.morph_normals
     }
 
-    /// Three indices for each triangle.
+    /// Three indices for each triangle, but for those in [holes](Mesh::cut_holes).
     pub fn indices(&self) -> &[u32] {
-        self.triangles.as_flattened()
+        self.holes.kept().unwrap_or(&self.triangles).as_flattened()
     }
 
     /// Gives each vertex the colour of its sample. `colours` may have a margin, as heights may.
@@ -133,6 +135,7 @@ impl Mesh {
         topology.seams = seams;
         self.triangles.truncate(topology.inner_triangles());
         topology.push_border(&mut self.triangles);
+        self.holes.cut(&self.triangles);
         Ok(())
     }
 
@@ -150,6 +153,7 @@ impl Mesh {
         self.samples.clear();
         self.triangles.clear();
         self.locator.clear();
+        self.holes.clear();
         self.ground_triangles = 0;
     }
 }

@@ -173,8 +173,8 @@ impl WorldBuilder<'_> {
         let mut spec = spec.clone();
         spec.seed = self.seed;
         self.inputs.check(&spec)?;
-        let compiled = compile(&spec, check_time(self.time)?, &self.inputs, &self.cache, Some(cx));
-        compiled.map(World::from_parts).map_err(|error| draft.locate(error))
+        let compiled = compile(spec, check_time(self.time)?, self.inputs, &self.cache, Some(cx));
+        compiled.and_then(World::founded_on).map_err(|error| draft.locate(error))
     }
 }
 

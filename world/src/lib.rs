@@ -18,12 +18,12 @@
 //! ```
 //!
 //! [`World::chunk`] gives a game biomes, colours, a mesh and plants as well. A world is also a
-//! quadtree, on a plane or a planet, whose nodes [`World::patch`] builds.
+//! quadtree, on a plane or a planet, whose nodes [`World::patch`] builds. Players change it with [`Edits`].
 //!
 //! The [`mod@reference`] has every key of a recipe. [`WorldParams`] describes a world in Rust instead.
 //!
-//! The other crates are re-exported as [`noise`], [`heightfield`], [`biome`], [`erosion`], [`landform`], [`mesa`], [`lod`],
-//! [`mesh`] and [`scatter`], and each is useful alone.
+//! The other crates are re-exported as [`noise`], [`heightfield`], [`biome`], [`earthworks`], [`erosion`], [`landform`],
+//! [`mesa`], [`lod`], [`mesh`] and [`scatter`], and each is useful alone.
 //!
 //! # Features
 //!
@@ -59,6 +59,9 @@ mod spec;
 
 #[cfg(feature = "serde")]
 mod domain;
+
+#[cfg(feature = "serde")]
+mod edits;
 
 #[cfg(feature = "serde")]
 mod layers;
@@ -103,6 +106,7 @@ mod params;
 pub mod reference;
 
 pub use cuesta_biome as biome;
+pub use cuesta_earthworks as earthworks;
 pub use cuesta_erosion as erosion;
 pub use cuesta_heightfield as heightfield;
 pub use cuesta_landform as landform;
@@ -119,6 +123,7 @@ pub use {
     builder::WorldBuilder,
     chunk::{Chunk, ChunkParams},
     cover::{Biome, Maps},
+    edits::{Change, Edits},
     params::WorldParams,
     physics::Ground,
     plants::{Kind, StandIn},

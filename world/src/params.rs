@@ -188,7 +188,7 @@ impl WorldParams {
         let top = top.chain(self.planet).chain([entry("version", Value::Whole(2))]);
         let spec = Spec::read(&Value::Table(top.collect()).into())?;
         let spec = Spec { seed: self.seed, rivers: self.rivers, agents: self.agents, ..spec };
-        compile(&spec, 0.0, &self.inputs, &self.cache, Some(cx)).map(World::from_parts)
+        compile(spec, 0.0, self.inputs, &self.cache, Some(cx)).and_then(World::founded_on)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use crate::Error;
 use crate::noise::Batch;
+use crate::spec::Output;
 use crate::stages::Pipeline;
 use core::array;
 use glam::DVec3;
@@ -21,6 +22,8 @@ pub struct Ground {
     pub normal: [f32; 3],
     /// Metres above height zero.
     pub height: f32,
+    /// Whether it lies in a feature of kind `hole`, where there is nothing to stand on.
+    pub is_hole: bool,
 }
 
 /// A world's ground, as something to stand on and to hit.
@@ -59,7 +62,10 @@ impl Collider<'_> {
             array::from_fn(|index| self.pipeline.domain.lift(stencil[index], heights[index]));
         let normal = (south - north).cross(east - west);
         let normal = (normal / normal.length()).as_vec3().into();
-        Ground { position: position.into(), normal, height: heights[0] }
+        let hole = self.pipeline.outputs.get(&Output::Hole);
+        let foot = || self.pipeline.domain.lift(stencil[0], 0.0).into();
+        let is_hole = hole.is_some_and(|hole| hole.space.sample(foot()) < 0.0);
+        Ground { position: position.into(), normal, height: heights[0], is_hole }
     }
 
     /// Checks that `point` has ground above or below it.

@@ -39,14 +39,33 @@ pub(crate) fn cast(
     let mut ray = Ray { collider, origin, direction, restart: 0.0, last: None };
     ray.restart = ray.arrival(highest);
 
-    let Some(mut stretch) = ray.march(range) else { return Ok(None) };
-    for _ in 0..SEARCHES {
-        let [near, far] = stretch;
-        let distances: [f64; RUN] =
-            array::from_fn(|index| near + (far - near) * (index + 1) as f64 / RUN as f64);
-        stretch = ray.entry(near, &distances).unwrap_or(stretch);
+    let mut start = 0.0;
+    loop {
+        let Some(mut stretch) = ray.march(start, range, Side::Under) else { return Ok(None) };
+        for _ in 0..SEARCHES {
+            let [near, far] = stretch;
+            let distances: [f64; RUN] =
+                array::from_fn(|index| near + (far - near) * (index + 1) as f64 / RUN as f64);
+            stretch = ray.entry(near, &distances, Side::Under).unwrap_or(stretch);
+        }
+        let ground = collider.ground(ray.at(stretch[1]).into())?;
+        if !ground.is_hole {
+            return Ok(Some(ground));
+        }
+        // The ground has no underside, so the ray meets nothing until it has come out again.
+        let beyond = min(stretch[1] + ray.step(stretch[1]), range);
+        match ray.march(beyond, range, Side::Over) {
+            Some([_, emerges]) if emerges < range => start = emerges,
+            _ => return Ok(None),
+        }
     }
-    collider.ground(ray.at(stretch[1]).into()).map(Some)
+}
+
+/// Of the ground.
+#[derive(Clone, Copy, PartialEq)]
+enum Side {
+    Over,
+    Under,
 }
 
 struct Ray<'a> {
@@ -87,14 +106,14 @@ impl Ray<'_> {
         max(gone * GROWTH, self.collider.step)
     }
 
-    /// The first step that ends underground.
-    fn march(&mut self, range: f64) -> Option<[f64; 2]> {
+    /// The first step from `start` on that ends on `side`.
+    fn march(&mut self, start: f64, range: f64, side: Side) -> Option<[f64; 2]> {
         let pipeline = self.collider.pipeline;
         // With a metre to spare for rounding.
         let ceiling = f64::from(pipeline.ceiling) + 1.0;
         let [_, leaves] = pipeline.domain.span_below(self.origin, self.direction, ceiling)?;
-        let (mut before, mut next, mut distances) = (0.0, 0.0, [0.0; RUN]);
-        while before < range && before <= leaves || next == 0.0 {
+        let (mut before, mut next, mut distances) = (start, start, [0.0; RUN]);
+        while before < range && before <= leaves || next == start {
             let mut len = 0;
             while len < RUN && (len == 0 || distances[len - 1] < range) {
                 let here = min(range, next);
@@ -104,7 +123,7 @@ impl Ray<'_> {
                 }
                 (distances[len], len) = (here, len + 1);
             }
-            if let Some(stretch) = self.entry(before, &distances[..len]) {
+            if let Some(stretch) = self.entry(before, &distances[..len], side) {
                 return Some(stretch);
             }
             before = distances[len - 1];
@@ -112,9 +131,9 @@ impl Ray<'_> {
         None
     }
 
-    /// The stretch from the last of `distances` that is in the air, or else `before`, to the first that is not.
-    fn entry(&mut self, before: f64, distances: &[f64]) -> Option<[f64; 2]> {
-        let index = self.first_underground(self.seen_in_steps(self.step(before)), distances)?;
+    /// The stretch from the last of `distances` that is not on `side`, or else `before`, to the first that is.
+    fn entry(&mut self, before: f64, distances: &[f64], side: Side) -> Option<[f64; 2]> {
+        let index = self.first_on(side, self.seen_in_steps(self.step(before)), distances)?;
         Some([if index == 0 { before } else { distances[index - 1] }, distances[index]])
     }
 
@@ -126,7 +145,7 @@ impl Ray<'_> {
         }
     }
 
-    fn first_underground(&mut self, footprint: f64, distances: &[f64]) -> Option<usize> {
+    fn first_on(&mut self, side: Side, footprint: f64, distances: &[f64]) -> Option<usize> {
         let (domain, ceiling) =
             (self.collider.pipeline.domain, f64::from(self.collider.pipeline.ceiling));
         // Each different foot under the ceiling is listed once, after the last one of the run before.
@@ -150,10 +169,11 @@ impl Ray<'_> {
             self.last = Some((feet[last], footprint, heights[last]));
         }
         // At a planet's very centre there is no height, and that is underground too.
-        steps.iter().position(|step| {
-            step.is_some_and(|(altitude, foot)| {
+        steps[..distances.len()].iter().position(|step| {
+            let is_under = step.is_some_and(|(altitude, foot)| {
                 heights[foot].is_nan() || altitude <= f64::from(heights[foot])
-            })
+            });
+            is_under == (side == Side::Under)
         })
     }
 }

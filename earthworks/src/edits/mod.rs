@@ -26,12 +26,12 @@ pub use history::History;
 pub use stroke::Stroke;
 
 use crate::Datum;
-use crate::runs::{assert_fits, bounds_of};
+use crate::runs::{assert_fits, bounds_around};
 use alloc::collections::BTreeSet;
 use alloc::vec::Vec;
 use brush::Brush;
 use core::fmt;
-use cuesta_noise_core::math::min;
+use cuesta_noise_core::math::{max, min};
 use cuesta_noise_core::{Batch, Error, NoiseFn};
 use lattice::{FURTHEST_NODE, Lattice, Node};
 use stroke::Tool;
@@ -67,6 +67,8 @@ pub struct Edits<const D: usize> {
     tiles: Tiles,
     /// By id: a chart, and the node there that is nearest to the plant.
     felled: Trie<(u8, Node)>,
+    /// No stored offset is greater.
+    highest_offset: i32,
 }
 
 impl<const D: usize> Edits<D> {
@@ -81,7 +83,7 @@ impl<const D: usize> Edits<D> {
     }
 
     fn empty(lattice: Lattice<D>) -> Self {
-        Self { lattice, tiles: Tiles { trie: Trie::EMPTY }, felled: Trie::EMPTY }
+        Self { lattice, tiles: Tiles { trie: Trie::EMPTY }, felled: Trie::EMPTY, highest_offset: 0 }
     }
 
     fn cleared(&self) -> Self {
@@ -141,9 +143,16 @@ impl<const D: usize> Edits<D> {
             }
         }
         for window in windows {
+            self.note_highest(window.sheet.channel, &window.values);
             self.tiles.write(window, self.lattice.top_level);
         }
         Ok(self.change(centre, stroke.radius))
+    }
+
+    fn note_highest(&mut self, channel: Channel, values: &[i32]) {
+        if channel == Channel::OFFSET {
+            self.highest_offset = values.iter().copied().fold(self.highest_offset, i32::max);
+        }
     }
 
     /// Changes `heights`, which are the unedited ground's at the points of `batch`. Where there is no edit, no bit
@@ -165,19 +174,26 @@ impl<const D: usize> Edits<D> {
         Over { edits: self.clone(), ground }
     }
 
-    /// Whether heights or paint may be edited in the box round `batch`, at its footprint.
-    pub fn touches(&self, batch: Batch<'_, D>) -> bool {
-        self.any_near(bounds_of(self.datum(), batch), batch.footprint(), |_| true)
+    /// Whether heights or paint may be edited within `radius` metres of `centre`, as they are seen at `footprint`.
+    pub fn reaches(&self, centre: impl Into<[f64; D]>, radius: f64, footprint: f64) -> bool {
+        self.any_near(bounds_around(self.datum(), centre.into(), radius), footprint, |_| true)
     }
 
-    /// The materials that may be painted in the box round `batch`, in order. No other has a share there.
-    pub fn materials(&self, batch: Batch<'_, D>) -> Vec<u8> {
+    /// The materials that may be painted within `radius` metres of `centre`, in order, as they are seen at `footprint`.
+    /// No other has a share there.
+    pub fn materials(&self, centre: impl Into<[f64; D]>, radius: f64, footprint: f64) -> Vec<u8> {
         let mut materials = BTreeSet::new();
-        self.any_near(bounds_of(self.datum(), batch), batch.footprint(), |channel| {
+        self.any_near(bounds_around(self.datum(), centre.into(), radius), footprint, |channel| {
             materials.extend(channel.material());
             false
         });
         materials.into_iter().collect()
+    }
+
+    /// A height that the edits never lift ground above, if that was no higher than `ground`. A ray need not look for the
+    /// ground above it.
+    pub fn ceiling(&self, ground: f32) -> f32 {
+        max(ground, 0.0) + (f64::from(self.highest_offset) / Channel::OFFSET.unit()) as f32
     }
 
     /// The share of the ground that is painted with `material`, at each point of `batch`. The shares of all materials

@@ -84,7 +84,9 @@ impl<const D: usize> Edits<D> {
             {
                 return Err(reader.corrupt("a tile that cannot exist"));
             }
-            edits.tiles.trie.insert(key, Box::new(read_tile(&mut reader, channel)?));
+            let values = read_tile(&mut reader, channel)?;
+            edits.note_highest(channel, &values);
+            edits.tiles.trie.insert(key, Box::new(values));
         }
         last = None;
         for _ in 0..reader.number::<u64>()? {

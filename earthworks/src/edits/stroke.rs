@@ -84,6 +84,22 @@ impl<const D: usize> Stroke<D> {
         Self { hardness, ..self }
     }
 
+    /// The brush's centre, or the plant's position.
+    pub fn centre(&self) -> [f64; D] {
+        self.centre
+    }
+
+    /// The same stroke at another `centre`, which may be on the other kind of datum.
+    pub fn moved_to<const E: usize>(self, centre: [f64; E]) -> Stroke<E> {
+        let Self { tool, radius, strength, hardness, .. } = self;
+        Stroke { tool, centre, radius, strength, hardness }
+    }
+
+    /// What it paints, if it does.
+    pub fn material(&self) -> Option<u8> {
+        if let Tool::Paint(material) = self.tool { Some(material) } else { None }
+    }
+
     /// The stroke as about 50 bytes, to send to other players. Every later release reads them.
     pub fn to_bytes(&self) -> Vec<u8> {
         let (tag, value): (u8, u64) = match self.tool {

@@ -7,7 +7,7 @@ use cuesta_noise_core::math::{max, min, smoothstep};
 use cuesta_noise_core::{Error, NoiseFn};
 use glam::DVec3;
 
-/// One pad, road, stamp or hole, ready to join [`Features`](crate::Features).
+/// One pad, road, stamp, hole or mark, ready to join [`Features`](crate::Features).
 ///
 /// Its weight is 1 inside its shape, and falls smoothly to 0 over its falloff. Beyond that it changes no bit.
 #[derive(Debug)]
@@ -24,17 +24,24 @@ pub(super) enum Kind<'a, const D: usize> {
     Road(Roadbed<D>),
     Stamp(Box<dyn NoiseFn<D> + 'a>, StampMode),
     Hole,
+    Mark,
 }
 
 impl<const D: usize> Feature<'_, D> {
     /// A place with no ground, such as a cave's mouth. It changes no height: see
-    /// [`Features::is_hole`](crate::Features::is_hole). Its `falloff` only widens its weight.
+    /// [`Features::fill_hole_distances`](crate::Features::fill_hole_distances).
+    pub fn hole(shape: Shape<D>) -> Self {
+        Self { shape, falloff: 0.0, kind: Kind::Hole }
+    }
+
+    /// A feature that changes nothing, and only has a [weight](crate::Features::for_each_weight): an area to paint, or to
+    /// clear of plants.
     ///
     /// # Errors
     ///
     /// Unless `falloff` is from 0 to 1e6 metres.
-    pub fn hole(shape: Shape<D>, falloff: f64) -> Result<Self, Error> {
-        Self::new(shape, falloff, Kind::Hole)
+    pub fn mark(shape: Shape<D>, falloff: f64) -> Result<Self, Error> {
+        Self::new(shape, falloff, Kind::Mark)
     }
 
     pub(super) fn weight(&self, place: DVec3) -> f32 {

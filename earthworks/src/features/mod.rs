@@ -10,11 +10,12 @@ mod survey;
 
 pub use feature::{Feature, PadParams, RoadParams, StampMode, StampParams};
 
+use crate::Datum;
 use crate::box_tree::{Bounds, BoxTree};
-use crate::runs::{RUN, Run, assert_fits, bounds_of, for_each_run};
+use crate::runs::{RUN, Run, assert_fits, bounds_around, bounds_of, for_each_run};
 use alloc::format;
 use alloc::vec::Vec;
-use cuesta_noise_core::math::lerp;
+use cuesta_noise_core::math::{lerp, max, min};
 use cuesta_noise_core::{Batch, Error, NoiseFn};
 use feature::Kind;
 
@@ -103,23 +104,59 @@ impl<'a, const D: usize> Features<'a, D> {
         });
     }
 
-    /// Whether `point` is in the shape of a [hole](Feature::hole).
-    pub fn is_hole(&self, point: impl Into<[f64; D]>) -> bool {
-        let Some(first) = self.list.first() else { return false };
-        let place = first.shape.datum.place(point.into());
-        self.tree.any(Bounds::at(place), |index| {
-            let Feature { shape, kind, .. } = &self.list[index];
-            matches!(kind, Kind::Hole)
-                && shape.distance_within(place, 0.0).is_some_and(|metres| metres <= 0.0)
+    /// The metres from each point of `batch` to the edge of the nearest [hole](Feature::hole), which are negative inside
+    /// it, or `furthest` if that is less.
+    ///
+    /// # Panics
+    ///
+    /// If `distances` is not as long as `batch`.
+    pub fn fill_hole_distances(&self, batch: Batch<'_, D>, furthest: f32, distances: &mut [f32]) {
+        assert_fits(batch, distances);
+        distances.fill(furthest);
+        let Some(datum) = self.datum() else { return };
+        let (reach, is_hole) =
+            (f64::from(furthest), |index: usize| matches!(self.list[index].kind, Kind::Hole));
+        if !self.tree.any(bounds_of(datum, batch).padded(reach), is_hole) {
+            return;
+        }
+        for_each_run(datum, batch, |run| {
+            self.tree.for_each(run.bounds.padded(reach), |index| {
+                let places = run.places.iter().filter(|_| is_hole(index));
+                for (least, &place) in distances[run.start..].iter_mut().zip(places) {
+                    let metres = self.list[index].shape.distance_within(place, reach);
+                    *least = metres.map_or(*least, |metres| min(metres as f32, *least));
+                }
+            });
+        });
+    }
+
+    /// Whether a feature may come within `radius` metres of `centre`. If not, every weight there is zero.
+    pub fn reaches(&self, centre: impl Into<[f64; D]>, radius: f64) -> bool {
+        self.datum().is_some_and(|datum| self.meets(bounds_around(datum, centre.into(), radius)))
+    }
+
+    /// A height that the features never lift ground above, if that was no higher than `ground`. A ray need not look
+    /// for the ground above it.
+    pub fn ceiling(&self, ground: f32) -> f32 {
+        self.list.iter().fold(ground, |below, feature| match &feature.kind {
+            Kind::Pad(Some(level)) => max(below, *level),
+            Kind::Road(roadbed) => {
+                // A piece's slope is carried on past its ends.
+                let overshoot = roadbed.max_grade * (feature.shape.radius + feature.falloff);
+                let highest = roadbed.heights.iter().fold(f64::MIN, |most, &at| max(most, at));
+                max(below, (highest + overshoot + 1.0) as f32)
+            }
+            Kind::Stamp(layer, mode) => max(below, mode.combine(below, layer.bounds().max())),
+            Kind::Pad(None) | Kind::Hole | Kind::Mark => below,
         })
     }
 
-    /// Whether a feature may reach the box round `batch`. If not, every weight there is zero.
-    pub fn touches(&self, batch: Batch<'_, D>) -> bool {
-        self.list.first().is_some_and(|first| {
-            let area = bounds_of(first.shape.datum, batch);
-            self.tree.any(area, |index| self.may_reach(index, area))
-        })
+    fn datum(&self) -> Option<Datum<D>> {
+        self.list.first().map(|first| first.shape.datum)
+    }
+
+    fn meets(&self, area: Bounds) -> bool {
+        self.tree.any(area, |index| self.may_reach(index, area))
     }
 
     fn may_reach(&self, index: usize, area: Bounds) -> bool {
@@ -133,11 +170,11 @@ impl<'a, const D: usize> Features<'a, D> {
         batch: Batch<'_, D>,
         mut visit: impl FnMut(&Run<'_, D>, &[usize]),
     ) {
-        if !self.touches(batch) {
+        let Some(datum) = self.datum().filter(|&datum| self.meets(bounds_of(datum, batch))) else {
             return;
-        }
+        };
         let mut near = Vec::new();
-        for_each_run(self.list[0].shape.datum, batch, |run| {
+        for_each_run(datum, batch, |run| {
             near.clear();
             self.tree.for_each(run.bounds, |index| {
                 if index < count && self.may_reach(index, run.bounds) {
@@ -191,7 +228,7 @@ fn lay<const D: usize>(
                 blend(height, mode.combine(*height, value), feature.weight(place));
             }
         }
-        Kind::Pad(None) | Kind::Hole => {}
+        Kind::Pad(None) | Kind::Hole | Kind::Mark => {}
     }
 }
 

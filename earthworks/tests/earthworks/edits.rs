@@ -84,8 +84,9 @@ fn random_strokes_equal_the_same_on_a_plain_array() {
     for edits in [edits, loaded] {
         for (ours, plain) in values(&edits.over(hills()), batch).into_iter().zip(&heights) {
             assert!((f64::from(ours) - plain).abs() < 0.002, "{ours} and {plain}");
+            assert!(ours <= edits.ceiling(hills().bounds().max()));
         }
-        assert_eq!(edits.materials(batch), [0, 1, 2]);
+        assert_eq!(edits.materials([0.0, 0.0], 500.0, 0.0), [0, 1, 2]);
         let mut shares = vec![0.0; batch.len()];
         for material in 0..3 {
             edits.fill_paint(material, batch, &mut shares);
@@ -215,10 +216,7 @@ fn size_follows_the_area_and_not_the_strokes() {
     }
     // 314 nodes.
     assert!(edits.to_bytes().len() < 3 * 314);
-    assert!(
-        edits.touches(Batch::points(&[[3.0, 4.0]]))
-            && !edits.touches(Batch::points(&[[40.0, 4.0]]))
-    );
+    assert!(edits.reaches([3.0, 4.0], 0.0, 0.0) && !edits.reaches([45.0, 4.0], 5.0, 0.0));
     for _ in 0..2000 {
         edits.apply(&Stroke::lower([3.0, 4.0], 10.0, 0.01), &hills()).unwrap();
     }

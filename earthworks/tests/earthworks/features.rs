@@ -26,7 +26,8 @@ fn village() -> (Features<'static, 2>, [Shape<2>; 4]) {
         PadParams::default().falloff(10.0).build(site),
         RoadParams::default().build(lane),
         StampParams::default().falloff(10.0).build(field, hills().scale(0.3)),
-        Feature::hole(cave, 10.0),
+        Feature::mark(cave.clone(), 10.0),
+        Ok(Feature::hole(cave)),
     ];
     (Features::new(list.map(Result::unwrap), &hills()).unwrap(), shapes)
 }
@@ -53,7 +54,9 @@ fn weights_follow_the_shapes_and_no_bit_changes_beyond_them() {
     let ((features, shapes), line) = (village(), axis(-110.0, 1.7, 130));
     let batch = Batch::grid([&line, &line]);
     let (before, after) = (values(&hills(), batch), values(&features.over(hills()), batch));
-    let mut weights = vec![[0.0; 4]; batch.len()];
+    let mut weights = vec![[0.0; 5]; batch.len()];
+    let mut to_holes = vec![0.0; batch.len()];
+    features.fill_hole_distances(batch, 30.0, &mut to_holes);
     features.for_each_weight(batch, |point, feature, weight| weights[point][feature] = weight);
     for (index, point) in batch.iter().enumerate() {
         let distances = shapes.each_ref().map(|shape| shape.distance(point));
@@ -71,11 +74,10 @@ fn weights_follow_the_shapes_and_no_bit_changes_beyond_them() {
         if distances[..3].iter().all(|&distance| distance >= 10.0) {
             assert_eq!(before[index].to_bits(), after[index].to_bits());
         }
-        assert_eq!(features.is_hole(point), distances[3] <= 0.0);
+        assert_eq!(to_holes[index], if distances[3] < 30.0 { distances[3] as f32 } else { 30.0 });
+        assert!(after[index] <= features.ceiling(before[index]));
     }
-    assert!(
-        features.touches(batch) && !features.touches(Batch::points(&[[500.0, 0.0], [600.0, 9.0]]))
-    );
+    assert!(features.reaches([150.0, 60.0], 50.0) && !features.reaches([550.0, 0.0], 50.0));
 }
 
 #[test]

@@ -33,7 +33,7 @@ pub struct Chunk {
     pub(super) maps: Maps,
     pub(super) parent_maps: Maps,
     pub(super) mesh: Mesh,
-    pub(super) instances: Vec<Instance>,
+    pub(crate) instances: Vec<Instance>,
     pub(super) rivers: Vec<River>,
 }
 
@@ -106,6 +106,11 @@ impl Chunk {
     /// Its mesh, with colours.
     pub fn mesh(&self) -> &Mesh {
         &self.mesh
+    }
+
+    /// Whether a feature of kind `hole` has taken triangles from its mesh, which then cannot share its indices.
+    pub fn has_holes(&self) -> bool {
+        self.mesh.has_holes()
     }
 
     /// Its plants, standing on the mesh's triangles, as [`World::instances`](crate::World::instances) gives them.

@@ -26,6 +26,9 @@ pub(super) fn paint_and_plant(
     cx: &mut Context<'_>,
 ) -> Result<(), Error> {
     chunk.mesh.paint(GridRef::new(chunk.maps.colours(), extent.size)?)?;
+    if !chunk.maps.hole_distances().is_empty() {
+        chunk.mesh.cut_holes(GridRef::new(chunk.maps.hole_distances(), extent.size)?)?;
+    }
     let is_wanted = |kind: &Kind| kind.height() >= params.shortest_plant;
     chunk.instances.clear();
     if params.plants && plants.show_at(extent.spacing) && plants.kinds.iter().any(is_wanted) {

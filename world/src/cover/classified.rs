@@ -1,5 +1,6 @@
 //! The cover of a classifier, which weighs biomes by height, slope, climate and the stages' outputs.
 
+use super::coats::{self, Coats};
 use super::kind::{Biome, CoverKind, biomes};
 use super::maps::Maps;
 use crate::Error;
@@ -43,6 +44,7 @@ struct Scratch {
     heights: Vec<f32>,
     noise: Vec<f32>,
     outputs: [Vec<f32>; OUTPUTS.len()],
+    paint: coats::Scratch,
 }
 
 impl Classified {
@@ -71,10 +73,11 @@ impl CoverKind for Classified {
         &self,
         samples: Samples<'_>,
         _elapsed: f64,
+        coats: &Coats,
         maps: &mut Maps,
         cx: &mut Context<'_>,
     ) -> Result<(), Error> {
-        cx.with_scratch(|Scratch { heights, noise, outputs }, _| {
+        cx.with_scratch(|Scratch { heights, noise, outputs, paint }, _| {
             let heights = match &self.height {
                 Some(layer) => samples.fill(layer, heights).map(|()| &*heights)?,
                 None => &maps.heights,
@@ -97,7 +100,12 @@ impl CoverKind for Classified {
                 .with(Factor::Temperature, &maps.temperatures)
                 .with(Factor::Precipitation, &maps.precipitation)
                 .with_noise(noise);
-            self.classifier.weigh(&conditions, &mut maps.weights)?;
+            // The biomes after the classifier's own are only ever painted.
+            let (own, painted) =
+                maps.weights.split_at_mut(self.classifier.biomes() * samples.len());
+            self.classifier.weigh(&conditions, own)?;
+            painted.fill(0.0);
+            coats.apply(samples, &mut maps.weights, paint, |_, _, _| ())?;
             if maps.colours.is_empty() {
                 return Ok(());
             }

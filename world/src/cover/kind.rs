@@ -1,5 +1,6 @@
 //! What the kinds of cover have in common.
 
+use super::coats::Coats;
 use super::maps::Maps;
 use crate::Error;
 use crate::biome::{Factor, Koppen};
@@ -57,12 +58,13 @@ pub(super) trait CoverKind: Send + Sync {
         false
     }
 
-    /// Fills in the weights of `maps`, and its colours unless it has no room for them. `elapsed` is the
-    /// seconds since the world's time.
+    /// Fills in the weights of `maps`, and its colours unless it has no room for them, with `coats` over them.
+    /// `elapsed` is the seconds since the world's time.
     fn paint(
         &self,
         samples: Samples<'_>,
         elapsed: f64,
+        coats: &Coats,
         maps: &mut Maps,
         cx: &mut Context<'_>,
     ) -> Result<(), Error>;

@@ -2,21 +2,27 @@
 
 use super::classified::Classified;
 use crate::biome::{ClassifierParams, Factor, Koppen, Palette, Rule, Whittaker};
+use crate::domain::{Field, Shared, share};
 use crate::layers::{Layers, OwnBiomes};
-use crate::spec::{BiomeSpec, Factors, Rows, unknown};
+use crate::noise::NoiseFn;
+use crate::noise::math::max;
+use crate::spec::{BiomeSpec, Factors, Input, Output, Rows, unknown};
 use crate::{Error, ErrorKind};
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
 pub(super) fn build<'a>(spec: &'a BiomeSpec, layers: &mut Layers<'a>) -> Result<Classified, Error> {
-    let height =
-        spec.height.as_ref().map(|input| layers.root(input, "biomes.height")).transpose()?;
+    let height = spec.height.as_ref().map(|input| height(input, layers)).transpose()?;
     let noise = layers.root(&spec.noise, "biomes.noise")?;
     let mottle =
         spec.mottle.as_ref().map(|input| layers.root(input, "biomes.mottle")).transpose()?;
 
-    let names = names(spec)?;
+    let mut names = names(spec)?;
+    // A recipe of version 1 has always had only the biomes that its rows and rules name.
+    if layers.spec.version > 1 || layers.spec.has_earthworks() {
+        names.extend(only_painted(spec, &names));
+    }
     let [lowest, highest] = if height.is_some() { [0.0, 1.0] } else { layers.spec.terrain.range };
     let classifier = classifier(spec, &names).heights(lowest, highest).build();
     let classifier = classifier.map_err(|error| error.within("biomes"))?;
@@ -25,6 +31,33 @@ pub(super) fn build<'a>(spec: &'a BiomeSpec, layers: &mut Layers<'a>) -> Result<
         Classified::new(OwnBiomes { classifier, palette, names }, noise, &layers.outputs)?;
     (cover.height, cover.mottle) = (height, mottle);
     Ok(cover)
+}
+
+/// The field of `biomes.height`. One that does not read the ground still has to follow it when it is built on or edited, so
+/// it moves by the change in height, as a share of the recipe's range.
+fn height<'a>(input: &'a Input, layers: &mut Layers<'a>) -> Result<Field, Error> {
+    fn moved<const D: usize>([own, now, then]: [&Shared<D>; 3], per_metre: f32) -> Shared<D> {
+        share(own.clone().add(now.clone().add(then.clone().scale(-1.0)).scale(per_metre)))
+    }
+    let own = layers.root(input, "biomes.height")?;
+    let natural = layers.works.natural_ground.as_ref().filter(|_| !layers.reads_ground(input));
+    let Some(natural) = natural else { return Ok(own) };
+    let ([lowest, highest], ground) = (layers.spec.terrain.range, &layers.outputs[&Output::Ground]);
+    let (fields, per_metre) = ([&own, ground, natural], 1.0 / max(highest - lowest, 1e-6));
+    layers.domain.field(
+        || Ok(moved(fields.map(|field| &field.map), per_metre)),
+        || Ok(moved(fields.map(|field| &field.space), per_metre)),
+    )
+}
+
+/// The biomes that have colours but are not among the `natural` ones, in the order of their names.
+fn only_painted(spec: &BiomeSpec, natural: &[String]) -> Vec<String> {
+    let is_koppen_group = |name: &str| {
+        matches!(spec.rows, Rows::Koppen)
+            && Koppen::ALL.iter().any(|class| class.name().starts_with(name))
+    };
+    let names = spec.colours.keys();
+    names.filter(|name| !natural.contains(name) && !is_koppen_group(name)).cloned().collect()
 }
 
 /// A biome's colours. One of Köppen's classes takes those of the longest start of its symbol that has any, such as

@@ -16,6 +16,7 @@ pub struct Maps {
     pub(crate) seasons: [Vec<f32>; 3],
     pub(crate) water: Vec<f32>,
     pub(crate) currents: Vec<[f32; 2]>,
+    pub(crate) hole_distances: Vec<f32>,
     pub(crate) weights: Vec<f32>,
     pub(crate) colours: Vec<[f32; 3]>,
 }
@@ -60,6 +61,12 @@ impl Maps {
     /// The unit `[x, z]` along which an endless river runs. It is zero elsewhere.
     pub fn currents(&self) -> &[[f32; 2]] {
         &self.currents
+    }
+
+    /// The metres to the edge of the nearest feature of kind `hole`, up to 64. They are negative inside one, where there is
+    /// no ground. In a world that has no holes, this map is empty.
+    pub fn hole_distances(&self) -> &[f32] {
+        &self.hole_distances
     }
 
     /// A map for each of the [world's biomes](crate::World::biomes). At each sample they sum to 1.

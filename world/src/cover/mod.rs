@@ -1,6 +1,7 @@
 //! The last stage: from the final ground to climate, biomes and colours.
 
 mod classified;
+mod coats;
 mod kind;
 mod lakes;
 mod listed;
@@ -35,5 +36,5 @@ pub(crate) fn build(layers: &mut Layers<'_>) -> Result<Cover, Error> {
         let biomes = layers.inputs.biomes.clone().unwrap_or(default);
         Box::new(Classified::new(biomes, noise, &layers.outputs)?)
     };
-    Ok(Cover::new(weather, kind))
+    Cover::new(weather, kind, &layers.works.coats)
 }

@@ -1,12 +1,14 @@
 //! Finds what covers the ground at some places. Chunks, patches and plants all come through here.
 
 use super::classified::SEASONS;
+use super::coats::Coats;
 use super::kind::{Biome, CoverKind};
 use super::maps::Maps;
 use super::weather::{Detail, Weather};
 use crate::biome::Factor;
 use crate::domain::{Memo, Places, Samples, Wanted};
 use crate::heightfield::{Context, GridMut, GridRef, Region};
+use crate::layers::Paint;
 use crate::scatter::Hit;
 use crate::spec::Output;
 use crate::stages::Pipeline;
@@ -20,12 +22,18 @@ use glam::DVec3;
 pub(crate) struct Cover {
     weather: Weather,
     kind: Box<dyn CoverKind>,
+    coats: Coats,
     pub(crate) biomes: Vec<Biome>,
 }
 
 impl Cover {
-    pub(super) fn new(weather: Weather, kind: Box<dyn CoverKind>) -> Self {
-        Self { weather, biomes: kind.biomes(), kind }
+    pub(super) fn new(
+        weather: Weather,
+        kind: Box<dyn CoverKind>,
+        coats: &[Vec<Paint>],
+    ) -> Result<Self, Error> {
+        let biomes = kind.biomes();
+        Ok(Self { weather, coats: Coats::new(coats, &biomes)?, biomes, kind })
     }
 
     /// Whether its colours change with time.
@@ -102,19 +110,28 @@ impl Surveyor<'_> {
         Ok(Sheet { region, heights, samples: samples.at(Places::Region(region)) })
     }
 
-    /// Surveys a region whose `heights` the caller has.
+    /// Surveys a region whose `heights` the caller has. If `must_be_own` and they are not the ground's own, it does
+    /// nothing, and says so by giving `false`.
     pub(crate) fn region(
         self,
         region: Region,
         heights: GridRef<'_>,
+        must_be_own: bool,
         maps: &mut Maps,
         cx: &mut Context<'_>,
-    ) -> Result<(), Error> {
-        region.margin_in(heights.size())?;
+    ) -> Result<bool, Error> {
+        let inside = heights.window([region.margin_in(heights.size())?; 2], region.size())?;
         let footprint = self.pipeline.footprint_in(region, self.footprint);
-        cx.with_scratch(|memo: &mut Memo, cx| {
-            let samples = self.pipeline.run_passes_for_cover(region, footprint, memo)?;
-            self.sheet(Sheet { region, heights, samples }, Wanted::Maps, maps, cx)
+        cx.with_scratch(|GridSurvey { memo, heights: own }, cx| {
+            let mut samples = Samples::new(Places::Region(region), footprint);
+            if must_be_own {
+                samples = self.pipeline.run_passes(region, footprint, Wanted::Maps, memo)?;
+                samples.fill(&self.pipeline.ground, own)?;
+                if !inside.rows().eq(own.chunks(region.size()[0])) {
+                    return Ok(false);
+                }
+            }
+            self.sheet(Sheet { region, heights, samples }, Wanted::Maps, maps, cx).map(|()| true)
         })
     }
 
@@ -180,7 +197,7 @@ impl Surveyor<'_> {
         maps: &mut Maps,
         cx: &mut Context<'_>,
     ) -> Result<(), Error> {
-        let (Cover { weather, kind, biomes }, len) = (self.cover, samples.len());
+        let (Cover { weather, kind, coats, biomes }, len) = (self.cover, samples.len());
         let wants_all = wanted >= Wanted::Maps;
         let wants_climate = wanted == Wanted::Maps
             || kind.uses(Factor::Temperature)
@@ -197,6 +214,12 @@ impl Surveyor<'_> {
             Some(depth) => samples.fill(depth, &mut maps.water)?,
             None => memory::resize(&mut maps.water, len)?,
         }
+        maps.hole_distances.clear();
+        if let Some(hole) =
+            self.pipeline.outputs.get(&Output::Hole).filter(|_| wanted == Wanted::Maps)
+        {
+            samples.fill(hole, &mut maps.hole_distances)?;
+        }
         maps.currents.clear();
         if wants_all {
             cx.with_scratch(|parts, _| self.fill_currents(samples, maps, parts))?;
@@ -204,7 +227,7 @@ impl Surveyor<'_> {
 
         memory::resize(&mut maps.weights, len.saturating_mul(biomes.len()))?;
         memory::resize(&mut maps.colours, if wanted == Wanted::Maps { len } else { 0 })?;
-        kind.paint(samples, self.elapsed, maps, cx)
+        kind.paint(samples, self.elapsed, coats, maps, cx)
     }
 
     /// Fills in the currents of `maps`, which has its depths.
@@ -242,7 +265,7 @@ impl Surveyor<'_> {
                 samples.len().saturating_mul(self.cover.biomes.len()),
             )?;
             swap(colours, &mut maps.colours);
-            let painted = self.cover.kind.paint(samples, self.elapsed, maps, cx);
+            let painted = self.cover.kind.paint(samples, self.elapsed, &self.cover.coats, maps, cx);
             swap(colours, &mut maps.colours);
             painted
         })

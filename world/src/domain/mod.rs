@@ -10,12 +10,16 @@
 //! exceptions are the jobs that need another algorithm on each: building noises (2D or 3D), solving the
 //! climate and the drainage, finding the sites of plants, and meshing a patch.
 
+mod coordinates;
+mod disc;
 mod field;
 mod memo;
 mod passes;
 mod plane;
 mod sphere;
 
+pub(crate) use coordinates::Coordinates;
+pub(crate) use disc::Disc;
 pub(crate) use field::{Field, Remapped, Shared, share};
 pub(crate) use memo::{Memo, Places, Samples};
 pub(crate) use passes::{Passes, Wanted};

@@ -12,7 +12,6 @@ use super::memo::{Memo, Places};
 use super::sphere::Sphere;
 use crate::noise::{Batch, Interval, NoiseFn};
 use crate::{Error, memory};
-use alloc::boxed::Box;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::mem::take;
@@ -35,12 +34,14 @@ pub(crate) enum Wanted {
 /// Fills those of a pass's fields that are not empty.
 type FillTogether<const D: usize> = dyn Fn(Batch<'_, D>, &mut [Vec<f32>]) + Send + Sync;
 
+#[derive(Clone)]
 enum Work {
     One(Field),
     /// On the map, and on a planet also at points in space.
-    Together(Box<FillTogether<2>>, Option<Arc<FillTogether<3>>>),
+    Together(Arc<FillTogether<2>>, Option<Arc<FillTogether<3>>>),
 }
 
+#[derive(Clone)]
 struct Pass {
     /// Where its first field is among a memo's values.
     first: usize,
@@ -50,7 +51,7 @@ struct Pass {
 }
 
 /// What is worth computing once for a survey, in an order in which each reads only those before it.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Passes {
     token: Arc<()>,
     passes: Vec<Pass>,
@@ -96,7 +97,7 @@ impl Passes {
         fill: impl Fn(Batch<'_, 2>, &mut [Vec<f32>]) + Send + Sync + 'static,
     ) -> Vec<Field> {
         let needed_by = fields.iter().map(|&(_, wanted)| wanted).collect();
-        let first = self.push(needed_by, Work::Together(Box::new(fill), None));
+        let first = self.push(needed_by, Work::Together(Arc::new(fill), None));
         let add = |(slot, (noise, _))| {
             let map = self.remembered(slot, noise);
             self.grouped.push((map.clone(), slot));
@@ -119,7 +120,7 @@ impl Passes {
             fill(batch.with_positions(Batch::points(&points)), values);
         };
         let needed_by = fields.iter().map(|&(_, wanted)| wanted).collect();
-        let first = self.push(needed_by, Work::Together(Box::new(on_map), Some(in_space)));
+        let first = self.push(needed_by, Work::Together(Arc::new(on_map), Some(in_space)));
         let add = |(slot, (noise, _))| {
             let Field { map, space } = Field::on_sphere(sphere, noise);
             let map = self.remembered(slot, map);

@@ -1,8 +1,8 @@
 //! Builds one layer from its inputs, behind a shared trait object.
 
 use super::inputs::find;
-use super::readers::{Saturated, check_displacement, reads_output};
-use super::space::Space;
+use super::readers::{Saturated, check_displacement, displacement, reads_output};
+use super::space::{FURTHEST, Space};
 use super::{Layers, craters, derivatives};
 use crate::biome::Response;
 use crate::domain::{Field, Shared, Wanted, share};
@@ -39,7 +39,7 @@ impl<'a> Layers<'a> {
         name: &'a str,
         seed: Seed,
     ) -> Result<Field, Error> {
-        if let Some(built) = self.built.get(&(name, seed)) {
+        if let Some(built) = self.built.get(&(name.into(), seed)) {
             return Ok(built.clone());
         }
         let layer = &self.spec.layers[name];
@@ -53,7 +53,7 @@ impl<'a> Layers<'a> {
             if self.reuse.by_height.contains(name) { Wanted::Heights } else { Wanted::Weights };
         let is_reused = seed == self.spec.seed && self.reuse.by_cover.contains(name);
         let built = if is_reused { self.passes.add(built, needed_by) } else { built };
-        self.built.insert((name, seed), built.clone());
+        self.built.insert((name.into(), seed), built.clone());
         Ok(built)
     }
 
@@ -77,6 +77,10 @@ impl<'a> Layers<'a> {
         if let Some(furthest) = self.furthest_warp {
             check_displacement(self.spec, &layer.kind, &inputs, furthest)
                 .map_err(|error| error.within(path))?;
+        }
+        let moved = displacement(&layer.kind, &inputs);
+        if moved > 0.0 && self.reads_output(layer.kind.inputs(D)[0].1) {
+            self.displacement += moved;
         }
         if layer.amplitude != 1.0 {
             noise = share(noise.scale(layer.amplitude));
@@ -110,11 +114,12 @@ impl<'a> Layers<'a> {
             let allowed = "another kind in a layer that shapes the ground, since outputs come after that; `terrain.finish` may read them";
             return Err(Error::invalid("kind", "output", allowed));
         };
+        self.has_read_output = true;
         let Some(distance) = distance else {
             return self.outputs.get(&output).cloned().ok_or_else(|| output.missing("name"));
         };
         self.widest_stencil = max(self.widest_stencil, distance);
-        derivatives::field(space, output, ground, distance)
+        derivatives::field(space, output, self.measured_ground.as_ref().unwrap_or(ground), distance)
     }
 
     /// `inputs` are in the order of [`Kind::inputs`], and `seed` is the world's.
@@ -175,6 +180,9 @@ impl<'a> Layers<'a> {
             Kind::X => space.coordinate(0),
             Kind::Z => space.coordinate(1),
             Kind::Distance { centre } => space.distance(centre),
+            Kind::DistanceTo(ref outline) => {
+                share(space.shape(outline)?.clamp(-FURTHEST, FURTHEST)?)
+            }
             Kind::Fractal { params, .. } => {
                 check_ridged_source(params, &inputs[0])?;
                 share(params.build(input(0))?)

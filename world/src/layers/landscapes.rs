@@ -7,6 +7,7 @@ use crate::mesa::Country;
 use crate::spec::Spec;
 use alloc::sync::Arc;
 
+#[derive(Clone)]
 pub(crate) struct Landscapes {
     pub(crate) lakes: Option<Arc<Lakes>>,
     /// Their height, and the bed at their surface.

@@ -13,15 +13,20 @@ mod noises;
 mod plates;
 mod readers;
 mod space;
+mod suspended;
+mod works;
 
 pub(crate) use air::Air;
 pub(crate) use heightmaps::{Placement, StoredMap};
 pub(crate) use inputs::{Inputs, OwnBiomes, Supplied, find};
+pub(crate) use suspended::Suspended;
+pub(crate) use works::{Alteration, Effect, Paint, Works};
 
-use crate::domain::{Domain, Field, Passes};
+use crate::domain::{Coordinates, Domain, Field, Passes};
 use crate::spec::{Input, Output, Reuse, Spec};
 use crate::{Error, Seed};
 use alloc::collections::BTreeMap;
+use alloc::string::String;
 use heightmaps::UsedMaps;
 use landscapes::Landscapes;
 use plates::Tectonics;
@@ -52,9 +57,16 @@ pub(crate) struct Layers<'a> {
     pub(crate) builds_heights: bool,
     /// What the layers and stages so far have found worth computing once for a survey.
     pub(crate) passes: Passes,
+    pub(crate) works: Works,
+    /// Whether a layer has read an output, since this was last cleared.
+    pub(crate) has_read_output: bool,
+    /// How far warps and the like may have moved the places at which layers read outputs, in metres.
+    pub(crate) displacement: f64,
+    /// What layers measure slopes and curvatures on, unless that is the ground.
+    pub(crate) measured_ground: Option<Field>,
     plates: Tectonics,
     reuse: Reuse<'a>,
-    built: BTreeMap<(&'a str, Seed), Field>,
+    built: BTreeMap<(String, Seed), Field>,
 }
 
 impl<'a> Layers<'a> {
@@ -80,6 +92,10 @@ impl<'a> Layers<'a> {
             widest_stencil: 0.0,
             builds_heights: false,
             passes,
+            works: Works::default(),
+            has_read_output: false,
+            displacement: 0.0,
+            measured_ground: None,
             plates: Tectonics::new(spec, domain, is_dry_run)?,
             reuse,
             built: BTreeMap::new(),
@@ -88,7 +104,6 @@ impl<'a> Layers<'a> {
 
     /// The field of a key outside `layers`, which lies at `path`.
     pub(crate) fn root(&mut self, input: &'a Input, path: &str) -> Result<Field, Error> {
-        use space::Space;
         let seed = self.spec.seed;
         match self.domain {
             Domain::Plane(plane) => Ok(plane.field(self.input(plane, input, path, seed)?)),
@@ -102,6 +117,19 @@ impl<'a> Layers<'a> {
             Domain::Plane(plane) => self.named(plane, name, self.spec.seed),
             Domain::Sphere(sphere) => self.named(sphere, name, self.spec.seed),
         }
+    }
+
+    /// Whether the value of `input` depends on an output.
+    pub(crate) fn reads_output(&self, input: &Input) -> bool {
+        readers::kind_of(self.spec, input)
+            .is_some_and(|kind| readers::reads_output(self.spec, kind))
+    }
+
+    /// Whether it depends on the height of the ground.
+    pub(crate) fn reads_ground(&self, input: &Input) -> bool {
+        let is_ground = |output| output == Output::Ground;
+        readers::kind_of(self.spec, input)
+            .is_some_and(|kind| readers::reads(self.spec, kind, is_ground))
     }
 
     /// The slope or the curvature of `ground`, measured over the default distance.

@@ -10,6 +10,7 @@ use crate::spec::{PlatesOutput, Spec};
 const PLACEHOLDER_BOUND: f32 = 12_000.0;
 
 /// A recipe's plates.
+#[derive(Clone)]
 pub(super) enum Tectonics {
     Absent,
     /// A dry run checks their settings, and does not solve them.

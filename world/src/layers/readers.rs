@@ -71,6 +71,16 @@ pub(super) fn check_displacement<const D: usize>(
     }
 }
 
+/// How far from its own point a layer may read its source, in metres. `inputs` are in the order of [`Kind::inputs`].
+pub(super) fn displacement<const D: usize>(kind: &Kind, inputs: &[Shared<D>]) -> f64 {
+    let furthest = |by: &Shared<D>| f64::from(max(-by.bounds().min(), by.bounds().max()));
+    match kind {
+        Kind::Warp { .. } => inputs[1..].iter().map(furthest).sum(),
+        Kind::Fractal { .. } | Kind::Transform { .. } => f64::INFINITY,
+        _ => 0.0,
+    }
+}
+
 pub(super) fn reads_output(spec: &Spec, kind: &Kind) -> bool {
     reads(spec, kind, |_| true)
 }
@@ -80,7 +90,7 @@ fn is_tiled(spec: &Spec, input: &Input) -> bool {
     kind_of(spec, input).is_some_and(|kind| reads(spec, kind, |output| output != Output::Strata))
 }
 
-fn reads(spec: &Spec, kind: &Kind, counts: fn(Output) -> bool) -> bool {
+pub(super) fn reads(spec: &Spec, kind: &Kind, counts: fn(Output) -> bool) -> bool {
     if let Kind::Output { name, .. } = *kind {
         return counts(name);
     }

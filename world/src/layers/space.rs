@@ -4,7 +4,9 @@ use super::heightmaps::UsedMaps;
 use super::inputs::Supplied;
 use super::landforms::{Landform, Overlay};
 use super::noises;
-use crate::domain::{Domain, Field, Passes, Plane, Remapped, Shared, Sphere, Wanted, share};
+use crate::domain::{
+    Coordinates, Domain, Field, Passes, Plane, Remapped, Shared, Sphere, Wanted, share,
+};
 use crate::landform::{Craters, CratersParams, Hillside};
 use crate::noise::{Batch, NoiseFn, from_fn, latitude_longitude};
 use crate::spec::{InputSpec, Noise};
@@ -15,15 +17,12 @@ use core::f64::consts::PI;
 use glam::{DVec2, DVec3};
 
 /// No place is further than this from another.
-const FURTHEST: f32 = 1e16;
+pub(super) const FURTHEST: f32 = 1e16;
 /// Beyond any region, and small enough that a recipe may square it.
 const MAX_COORDINATE: f32 = 1e13;
 
 /// A domain, as the space of `D` dimensions in which its layers are evaluated.
-pub(super) trait Space<const D: usize>: Copy {
-    fn field(self, noise: Shared<D>) -> Field;
-    fn noise_of(self, field: &Field) -> Shared<D>;
-
+pub(super) trait Space<const D: usize>: Coordinates<D> {
     fn noise(self, noise: &Noise, seed: Seed, time: f64) -> Result<Shared<D>, Error>;
     fn craters(self, params: &CratersParams, seed: Seed) -> Result<Craters<D>, Error>;
     /// What the program has given for a layer of kind `input`.
@@ -56,14 +55,6 @@ pub(super) trait Space<const D: usize>: Copy {
 }
 
 impl Space<2> for Plane {
-    fn field(self, noise: Shared<2>) -> Field {
-        Field::on_plane(noise)
-    }
-
-    fn noise_of(self, field: &Field) -> Shared<2> {
-        field.map.clone()
-    }
-
     fn noise(self, noise: &Noise, seed: Seed, time: f64) -> Result<Shared<2>, Error> {
         noises::flat(noise, seed, time)
     }
@@ -128,14 +119,6 @@ impl Space<2> for Plane {
 }
 
 impl Space<3> for Sphere {
-    fn field(self, noise: Shared<3>) -> Field {
-        Field::on_sphere(self, noise)
-    }
-
-    fn noise_of(self, field: &Field) -> Shared<3> {
-        field.space.clone()
-    }
-
     fn noise(self, noise: &Noise, seed: Seed, _time: f64) -> Result<Shared<3>, Error> {
         noises::solid(noise, seed)
     }

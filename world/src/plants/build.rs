@@ -1,5 +1,6 @@
 //! Builds a recipe's plants.
 
+use super::altered::{Altered, Natural};
 use super::flat::FlatSites;
 use super::group::Group;
 use super::kind::Kind;
@@ -33,8 +34,14 @@ struct Unsited<'a> {
     seed: Seed,
 }
 
-pub(crate) fn build(layers: &mut Layers<'_>, biomes: &[Biome]) -> Result<Plants, Error> {
-    Builder { spec: layers.spec, layers }.plants(biomes)
+/// `natural` is the same world with nothing built on it and no edits, unless this is that.
+pub(crate) fn build(
+    layers: &mut Layers<'_>,
+    biomes: &[Biome],
+    natural: Option<Natural>,
+) -> Result<Plants, Error> {
+    let altered = natural.map(|natural| Altered::new(natural, layers));
+    Builder { spec: layers.spec, layers }.plants(biomes, altered)
 }
 
 struct Builder<'r, 'a> {
@@ -43,7 +50,7 @@ struct Builder<'r, 'a> {
 }
 
 impl<'a> Builder<'_, 'a> {
-    fn plants(&mut self, biomes: &[Biome]) -> Result<Plants, Error> {
+    fn plants(&mut self, biomes: &[Biome], altered: Option<Altered>) -> Result<Plants, Error> {
         let (spec, kinds) = (self.spec, self.kinds()?);
         // On a planet they are tested before a site is placed.
         let flat =
@@ -81,6 +88,7 @@ impl<'a> Builder<'_, 'a> {
                     .map(|class| class.max_slope.to_radians())
                     .fold(0.0, max),
                 placement: self.placement((name, group), &kinds, &exclusions, &path, seed)?,
+                kinds: group.classes().iter().map(|class| kind_of(class, &kinds)).collect(),
                 tallest: group
                     .classes()
                     .iter()
@@ -90,13 +98,18 @@ impl<'a> Builder<'_, 'a> {
             groups.push(Unsited { group: built, spec: group, path, seed });
         }
         let sites = match self.layers.domain {
-            Domain::Plane(_) => Sites::Flat(self.flat_sites(groups)?),
+            Domain::Plane(_) => Sites::Flat(self.flat_sites(groups, altered.is_some())?),
             Domain::Sphere(sphere) => Sites::Round(self.round_sites(groups, sphere)?),
         };
-        Ok(Plants { kinds, sites, coarsest: spec.scatter.coarsest.unwrap_or(f64::INFINITY) })
+        let coarsest = spec.scatter.coarsest.unwrap_or(f64::INFINITY);
+        Ok(Plants { kinds, sites, coarsest, altered })
     }
 
-    fn flat_sites(&mut self, mut groups: Vec<Unsited<'a>>) -> Result<FlatSites, Error> {
+    fn flat_sites(
+        &mut self,
+        mut groups: Vec<Unsited<'a>>,
+        is_local: bool,
+    ) -> Result<FlatSites, Error> {
         groups.sort_by_key(|unsited| unsited.group.sampler.is_some());
         let mut samplers = Vec::new();
         for Unsited { group, spec, path, seed } in &mut groups {
@@ -111,6 +124,7 @@ impl<'a> Builder<'_, 'a> {
             groups: groups.into_iter().map(|unsited| unsited.group).collect(),
             mixture,
             spacing,
+            is_local,
         })
     }
 

@@ -28,6 +28,8 @@ const WIDE_DISTANCE: f64 = 4.0;
 const SMALL_AREA: f64 = 10.0;
 /// This many of its distances are still surveyed, since its sites seldom depend on ground further out.
 const LIKELY_BORDER: f64 = 4.5;
+/// A share that keeps no site. Unlike zero, it leaves them to compete, so that their neighbours do not depend on it.
+const NEXT_TO_NONE: f32 = 1e-20;
 /// The most samples that one call may survey: under a minute's work.
 const MAX_SAMPLES: f64 = 1e9;
 
@@ -36,6 +38,8 @@ pub(super) struct FlatSites {
     pub(super) groups: Vec<Group>,
     pub(super) mixture: Mixture<'static>,
     pub(super) spacing: f64,
+    /// Whether a plant must depend on no ground but that under it. Plants then do not crowd up to a biome's border.
+    pub(super) is_local: bool,
 }
 
 #[derive(Default)]
@@ -62,7 +66,7 @@ impl Densities {
         &mut self,
         surveyor: Surveyor<'_>,
         region: Region,
-        groups: &[Group],
+        (groups, is_local): (&[Group], bool),
         cx: &mut Context<'_>,
     ) -> Result<(GridRef<'_>, &[f32]), Error> {
         let Self { ground, maps, layer, shares } = self;
@@ -73,6 +77,9 @@ impl Densities {
         for (group, shares) in groups.iter().zip(shares.chunks_mut(len)) {
             sheet.samples.fill(&group.density, layer)?;
             group.thin(maps, layer, shares);
+            if is_local {
+                shares.iter_mut().for_each(|share| *share = max(*share, NEXT_TO_NONE));
+            }
         }
         Ok((sheet.heights, shares))
     }
@@ -147,15 +154,17 @@ impl FlatSites {
     ) -> Result<(), Error> {
         let Scratch { piece, cell, mixed_sites, own_sites, own_shares } = scratch;
         let region = self.lattice(area)?;
-        let (heights, shares) =
-            cx.stage(0.0..0.3, |cx| piece.survey(surveyor, region, &self.groups, cx))?;
+        let (heights, shares) = cx.stage(0.0..0.3, |cx| {
+            piece.survey(surveyor, region, (&self.groups, self.is_local), cx)
+        })?;
         let len = shares.len() / self.groups.len();
         let mut density = |number: usize, position: [f64; 2], cx: &mut Context<'_>| {
             if region.cell_at(position).is_some() {
                 return Ok(DensityMap::new(region, &shares[number * len..][..len])?.at(position));
             }
             let (around, group) = (self.cell_around(position)?, &self.groups[number..=number]);
-            let (_, shares) = cx.stage(0.0..0.0, |cx| cell.survey(surveyor, around, group, cx))?;
+            let (_, shares) =
+                cx.stage(0.0..0.0, |cx| cell.survey(surveyor, around, (group, self.is_local), cx))?;
             Ok(DensityMap::new(around, shares)?.at(position))
         };
 

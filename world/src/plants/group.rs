@@ -26,6 +26,8 @@ pub(super) struct Group {
     /// The slope on which none of its classes stands, in radians.
     pub(super) steepest: f32,
     pub(super) placement: Placement<'static>,
+    /// The places of its kinds among the world's.
+    pub(super) kinds: BTreeSet<usize>,
     /// The height of its tallest kind.
     pub(super) tallest: f32,
 }

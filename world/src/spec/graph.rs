@@ -34,6 +34,12 @@ struct Cost {
     nodes: u64,
 }
 
+impl Cost {
+    fn max(self, other: Self) -> Self {
+        Self { depth: self.depth.max(other.depth), nodes: self.nodes.max(other.nodes) }
+    }
+}
+
 struct Walk<'a> {
     spec: &'a Spec,
     done: BTreeMap<&'a str, Cost>,
@@ -52,10 +58,17 @@ pub(super) fn check(spec: &Spec) -> Result<(), Error> {
         total_nodes: 0,
         ground: Cost::default(),
     };
+    let mut stamps = Cost::default();
     for (path, input) in spec.roots() {
+        // Each stamp reads the finished ground. The cover, which starts here, reads them too.
+        if path == "climate.moisture" {
+            walk.ground = walk.ground.max(stamps);
+        }
         let cost = walk.input(input, &path, 0)?;
         if path == Terrain::HEIGHT || path == Terrain::FINISH {
             walk.ground = Cost { nodes: cost.nodes.max(LANDSCAPE_NODES), ..cost };
+        } else if path.starts_with("features.") {
+            stamps = stamps.max(cost);
         }
     }
     // A layer that nothing uses is checked too, since a program can ask for it by name.
@@ -124,6 +137,7 @@ impl<'a> Walk<'a> {
             Kind::Fractal { params, .. } => octaves(*params) * inner.nodes,
             Kind::Lakes | Kind::Mesas => LANDSCAPE_NODES,
             Kind::Craters(_) => CRATER_NODES,
+            Kind::DistanceTo(_) => LANDSCAPE_NODES,
             Kind::Plates(_) => inner.nodes + LANDSCAPE_NODES,
             // It reads its ground at each sample, and at up to about as many nodes of a lattice.
             Kind::Landform(_) => 2 * inner.nodes + LANDSCAPE_NODES,
@@ -141,7 +155,7 @@ impl<'a> Walk<'a> {
 
     /// What reading an output costs. Those that evaluate the ground afresh count its layers too.
     fn output(&self, output: Output) -> Cost {
-        let has_finish = self.spec.terrain.finish.is_some();
+        let has_finish = self.spec.terrain.finish.is_some() || self.spec.has_earthworks();
         let samples_of_ground = match output {
             Output::Slope | Output::Curvature => 1 + 2 * self.spec.dimensions() as u64,
             Output::Ground | Output::Rock | Output::Scree | Output::Gully if has_finish => 1,

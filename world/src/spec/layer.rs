@@ -4,9 +4,10 @@ use super::craters::CratersLayer;
 use super::input::InputSpec;
 use super::landform::LandformSpec;
 use super::leaf::Leaf;
+use super::outline::Outline;
 use super::output::Output;
 use super::plates::PlatesLayer;
-use super::section::{Section, list, pair, plain, point, within};
+use super::section::{Section, list, pair, plain, within};
 use super::value::Value;
 use crate::Error;
 use crate::noise::{FractalParams, Interpolation, SmoothVoronoiParams, WorleyParams};
@@ -122,6 +123,9 @@ pub(crate) enum Kind {
     Distance {
         centre: [f64; 2],
     },
+    /// From the edge of a shape, and negative inside it.
+    #[serde(rename = "distance")]
+    DistanceTo(Outline),
     Fractal {
         source: Input,
         #[serde(flatten)]
@@ -300,9 +304,10 @@ impl Kind {
             "latitude" => Self::Latitude,
             "x" => Self::X,
             "z" => Self::Z,
-            "distance" => {
-                Self::Distance { centre: keys.optional("centre", point)?.unwrap_or_default() }
-            }
+            "distance" => match Outline::read_thin(keys)? {
+                Outline::Circle { centre, radius: 0.0 } => Self::Distance { centre },
+                outline => Self::DistanceTo(outline),
+            },
             "fractal" => Self::Fractal { source: input(keys, "source")?, params: keys.group()? },
             "warp" => Self::Warp {
                 source: input(keys, "source")?,
@@ -355,6 +360,7 @@ impl Kind {
             | Self::X
             | Self::Z
             | Self::Distance { .. }
+            | Self::DistanceTo(_)
             | Self::Noise(_) => Vec::new(),
             Self::Response { source, control, .. } => {
                 vec![("source".into(), source), ("control".into(), control)]

@@ -26,6 +26,7 @@ pub(crate) enum Output {
     Temperature,
     Summer,
     Winter,
+    Hole,
     /// The eastward part of the unit vector along which a river runs. A recipe cannot name it.
     #[serde(skip)]
     CurrentEast,
@@ -74,6 +75,7 @@ impl Output {
             Self::Temperature => ("temperature", WINDS),
             Self::Summer => ("summer", WINDS),
             Self::Winter => ("winter", WINDS),
+            Self::Hole => ("hole", "a feature of kind `hole`"),
             Self::CurrentEast | Self::CurrentSouth | Self::CurrentSpeed => ("current", "[rivers]"),
         }
     }

@@ -3,6 +3,7 @@
 use super::colour::Srgb;
 use super::layer::Input;
 use super::leaf::Leaf;
+use super::outline::points;
 use super::section::{Section, list, name, pair, plain, point, within};
 use crate::Error;
 use alloc::string::String;
@@ -132,8 +133,6 @@ impl ScatterSpec {
 
 impl ExclusionSpec {
     fn read(table: Leaf<'_>) -> Result<Self, Error> {
-        let points =
-            |leaf: Leaf<'_>| list(leaf, 1..=4096, "a list of 1 to 4096 points, each [x, z]", point);
         Section::read(table, |keys| {
             Ok(if let Some(path) = keys.optional("path", points)? {
                 Self::Path {

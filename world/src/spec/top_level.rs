@@ -4,6 +4,7 @@ use super::agents::{AgentSpec, MapSpec};
 use super::biomes::{BiomeSpec, LakeSpec};
 use super::climate::{ClimateSpec, Setting};
 use super::defaults::NEWEST_VERSION;
+use super::features::{FeatureKind, FeatureSpec};
 use super::input::InputSpec;
 use super::layer::{Input, Kind, Layer};
 use super::leaf::Leaf;
@@ -48,6 +49,8 @@ pub(crate) struct Spec {
     pub(crate) mesas: Option<CountryParams>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) rivers: Option<EndlessRiversParams>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) features: Vec<FeatureSpec>,
     pub(crate) climate: ClimateSpec,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) biomes: Option<BiomeSpec>,
@@ -101,6 +104,7 @@ impl Spec {
                 agents: top.optional("agents", AgentSpec::read_all)?.unwrap_or_default(),
                 mesas: top.optional("mesas", |table| Section::read(table, Section::group))?,
                 rivers: top.optional("rivers", |table| Section::read(table, Section::group))?,
+                features: top.optional("features", FeatureSpec::read_all)?.unwrap_or_default(),
                 climate: top
                     .optional("climate", |table| ClimateSpec::read(table, setting))?
                     .map_or_else(|| ClimateSpec::usual(version, setting), Ok)?,
@@ -115,6 +119,11 @@ impl Spec {
         })
     }
 
+    /// Whether anything is built on the finished ground.
+    pub(crate) fn has_earthworks(&self) -> bool {
+        self.features.iter().any(|feature| feature.dressing.is_some())
+    }
+
     /// Of the points at which its layers are evaluated.
     pub(super) fn dimensions(&self) -> usize {
         if self.planet.is_some() { 3 } else { 2 }
@@ -125,6 +134,11 @@ impl Spec {
         let mut roots = vec![(Terrain::HEIGHT.into(), &self.terrain.height)];
         roots.extend(self.map.inputs().map(|(key, input, _)| (format!("map.{key}"), input)));
         roots.extend(self.terrain.finish.iter().map(|input| (Terrain::FINISH.into(), input)));
+        for (index, feature) in self.features.iter().enumerate() {
+            if let FeatureKind::Stamp { layer, .. } = &feature.kind {
+                roots.push((format!("features.{index}.layer"), layer));
+            }
+        }
         roots.push(("climate.moisture".into(), &self.climate.moisture));
         roots.push(("climate.warmth".into(), &self.climate.warmth));
         if let Some(BiomeSpec { height, noise, mottle, .. }) = &self.biomes {

@@ -2,10 +2,15 @@
 
 mod agents;
 mod climate;
+mod edits;
+mod features;
 mod finish;
+mod given;
 mod heights;
+mod moved;
 mod pipeline;
 mod rivers;
+mod seepage;
 mod stage;
 mod water;
 
@@ -14,12 +19,14 @@ pub(crate) use rivers::basin_warning;
 pub(crate) use stage::padded;
 
 use crate::Error;
+use crate::edits::Edits;
 use crate::erosion::Cache;
-use crate::heightfield::Context;
+use crate::heightfield::{Context, GridRef, Region};
 use crate::layers::Layers;
+use alloc::string::String;
 
-/// Every stage after the base, which is `terrain.height`. A world runs those that its recipe has.
-const STAGES: &[stage::Build] = &[
+/// The stages between the base, which is `terrain.height`, and the finished ground. A world runs those that its recipe has.
+const NATURAL: &[stage::Build] = &[
     climate::build,
     rivers::build,
     agents::tiled::build,
@@ -29,12 +36,56 @@ const STAGES: &[stage::Build] = &[
     climate::follow_ground,
 ];
 
-/// Shapes the ground, and leaves the outputs in `layers` for the cover to read. With no `cx`, this is a
-/// dry run.
-pub(crate) fn build(
+/// Those that build on the finished ground. [`Spec::has_earthworks`](crate::spec::Spec::has_earthworks) says whether a
+/// recipe has any.
+const EARTHWORKS: &[stage::Build] = &[features::build, climate::follow_ground];
+
+/// Shapes the ground as far as the finish, and leaves the outputs in `layers` for the cover to read. With no `cx`, this
+/// is a dry run.
+pub(crate) fn natural(
     layers: &mut Layers<'_>,
     cache: &Cache,
     cx: Option<&mut Context<'_>>,
 ) -> Result<Pipeline, Error> {
-    Pipeline::assemble(STAGES, layers, cache, cx)
+    let mut pipeline = Pipeline::base(layers, cache)?;
+    pipeline.extend(NATURAL, layers, cx).map(|()| pipeline)
+}
+
+impl Pipeline {
+    /// Adds the recipe's earthworks.
+    pub(crate) fn add_earthworks(
+        &mut self,
+        layers: &mut Layers<'_>,
+        cx: Option<&mut Context<'_>>,
+    ) -> Result<(), Error> {
+        layers.works.natural_ground = Some(self.keep_ground(layers));
+        self.extend(EARTHWORKS, layers, cx)
+    }
+
+    /// Adds a game's `edits`, whose materials are the places of `biomes`.
+    pub(crate) fn add_edits(
+        &mut self,
+        layers: &mut Layers<'_>,
+        edits: &Edits,
+        biomes: impl Iterator<Item = String>,
+    ) -> Result<(), Error> {
+        let before = self.keep_ground(layers);
+        layers.works.natural_ground.get_or_insert(before);
+        self.push(edits::stage(layers, edits, biomes, self.ceiling)?, layers)?;
+        self.extend(&[climate::follow_ground], layers, None)
+    }
+
+    /// Replaces the ground at the samples of `region` by `heights`, which have no margin.
+    pub(crate) fn add_given_heights(
+        &mut self,
+        layers: &mut Layers<'_>,
+        region: Region,
+        heights: GridRef<'_>,
+    ) -> Result<(), Error> {
+        let before = self.keep_ground(layers);
+        layers.measured_ground = Some(before.clone());
+        layers.works.natural_ground.get_or_insert(before);
+        self.push(given::stage(layers, region, heights), layers)?;
+        self.extend(&[climate::follow_ground], layers, None)
+    }
 }

@@ -16,31 +16,30 @@ use alloc::format;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
+#[derive(Clone)]
 pub(crate) struct Pipeline {
     pub(crate) domain: Domain,
-    /// The final height.
+    /// The final height. It, the outputs and the passes are set by [`Pipeline::seal`].
     pub(crate) ground: Field,
     pub(crate) outputs: Outputs,
+    passes: Passes,
     /// What the recipe shows by default.
     pub(crate) region: Region,
     /// The metres between the samples that agents work on.
     pub(crate) map_spacing: f64,
     /// A height that the ground never passes. It may be infinite.
     pub(crate) ceiling: f32,
-    /// The layers of the cover add to them, so they are set once those are built.
-    pub(crate) passes: Passes,
     stages: Vec<Arc<dyn Stage>>,
     /// The key that gives the final height, for errors to name.
     height_key: &'static str,
+    cache: Cache,
+    /// The layers of `[map]`, by their names on a patch.
+    map_inputs: Vec<(&'static str, Field)>,
 }
 
 impl Pipeline {
-    pub(super) fn assemble(
-        builds: &[Build],
-        layers: &mut Layers<'_>,
-        cache: &Cache,
-        mut cx: Option<&mut Context<'_>>,
-    ) -> Result<Self, Error> {
+    /// A pipeline of no stages, whose ground is `terrain.height`.
+    pub(super) fn base(layers: &mut Layers<'_>, cache: &Cache) -> Result<Self, Error> {
         let (spec, domain) = (layers.spec, layers.domain);
         let base = layers.root(&spec.terrain.height, Terrain::HEIGHT)?;
         let map_inputs = spec.map.inputs().map(|(name, input, [least, most])| {
@@ -54,45 +53,79 @@ impl Pipeline {
         let map_inputs = map_inputs.collect::<Result<_, Error>>()?;
         let (region, map_spacing) =
             domain.region_and_map_spacing(spec, layers.heightmaps.first())?;
-        let mut ceiling = base.map.bounds().max();
-        layers.outputs.insert(Output::Ground, layers.passes.add_final(base));
+        layers.outputs.insert(Output::Ground, layers.passes.add_final(base.clone()));
         layers.outputs.extend(layers.landscapes.strata().map(|strata| (Output::Strata, strata)));
-
-        let mut assembly = Assembly { layers, stages: Vec::new(), cache, map_spacing, map_inputs };
-        for build in builds {
-            let Some(stage) = build(&mut assembly, cx.as_deref_mut())? else { continue };
-            let (layers, mut outputs) = (&mut *assembly.layers, stage.clone().outputs());
-            if let Some(ground) = outputs.get_mut(&Output::Ground) {
-                ceiling = min(stage.ceiling(), ground.map.bounds().max());
-                *ground = layers.passes.add_final(ground.clone());
-            }
-            keep_surface(domain, &layers.outputs, &mut outputs)?;
-            layers.outputs.extend(outputs);
-            let furthest_warp = stage.tiling().and_then(|tiling| tiling.furthest_warp);
-            layers.furthest_warp =
-                furthest_warp.into_iter().chain(layers.furthest_warp).reduce(min);
-            assembly.stages.push(stage);
-        }
-
-        let (ground, mut outputs) = (assembly.ground().clone(), assembly.layers.outputs.clone());
-        for output in [Output::Slope, Output::Curvature] {
-            // A planet of a few metres is too small for the default distance, and has neither.
-            outputs
-                .extend(assembly.layers.derivative(output, &ground).map(|field| (output, field)));
-        }
-        let height_key = spec.terrain.finish.as_ref().map_or(Terrain::HEIGHT, |_| Terrain::FINISH);
-        let (stages, passes) = (assembly.stages, Passes::default());
         Ok(Self {
             domain,
-            ground,
-            outputs,
+            ceiling: base.map.bounds().max(),
+            ground: base,
+            outputs: Outputs::new(),
+            passes: Passes::default(),
             region,
             map_spacing,
-            ceiling,
-            passes,
-            stages,
-            height_key,
+            stages: Vec::new(),
+            height_key: spec.terrain.finish.as_ref().map_or(Terrain::HEIGHT, |_| Terrain::FINISH),
+            cache: cache.clone(),
+            map_inputs,
         })
+    }
+
+    /// Adds those of `builds` that the recipe has.
+    pub(super) fn extend(
+        &mut self,
+        builds: &[Build],
+        layers: &mut Layers<'_>,
+        mut cx: Option<&mut Context<'_>>,
+    ) -> Result<(), Error> {
+        for build in builds {
+            let mut assembly = Assembly {
+                layers,
+                stages: self.stages.clone(),
+                cache: &self.cache,
+                map_spacing: self.map_spacing,
+                map_inputs: self.map_inputs.clone(),
+                ceiling: self.ceiling,
+            };
+            if let Some(stage) = build(&mut assembly, cx.as_deref_mut())? {
+                self.push(stage, layers)?;
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn push(
+        &mut self,
+        stage: Arc<dyn Stage>,
+        layers: &mut Layers<'_>,
+    ) -> Result<(), Error> {
+        let mut outputs = stage.clone().outputs();
+        if let Some(ground) = outputs.get_mut(&Output::Ground) {
+            self.ceiling = min(stage.ceiling(), ground.map.bounds().max());
+            *ground = layers.passes.add_final(ground.clone());
+        }
+        keep_surface(layers, stage.pits_fill(), &mut outputs)?;
+        layers.outputs.extend(outputs);
+        let furthest_warp = stage.tiling().and_then(|tiling| tiling.furthest_warp);
+        layers.furthest_warp = furthest_warp.into_iter().chain(layers.furthest_warp).reduce(min);
+        self.stages.push(stage);
+        Ok(())
+    }
+
+    /// The ground so far, in a pass of its own: the next stage reads it, and then so do the water and the biomes.
+    pub(super) fn keep_ground(&self, layers: &mut Layers<'_>) -> Field {
+        let ground = layers.passes.add(layers.outputs[&Output::Ground].clone(), Wanted::Heights);
+        layers.outputs.insert(Output::Ground, ground.clone());
+        ground
+    }
+
+    /// Takes the outputs and the passes. The layers of the cover add to the passes, so this comes after those are built.
+    pub(crate) fn seal(&mut self, layers: &Layers<'_>) {
+        (self.outputs, self.passes) = (layers.outputs.clone(), layers.passes.clone());
+        self.ground = self.outputs[&Output::Ground].clone();
+        for output in [Output::Slope, Output::Curvature] {
+            // A planet of a few metres is too small for the default distance, and has neither.
+            self.outputs.extend(layers.derivative(output, &self.ground).map(|it| (output, it)));
+        }
     }
 
     /// The footprint that `region` is computed with, in a world that is seen at `footprint`.
@@ -156,23 +189,9 @@ impl Pipeline {
         self.stages.iter().try_for_each(prepare)
     }
 
-    /// Runs the passes on a region whose heights are not needed. Only rivers and the like gain by that, so a world
-    /// that is all noise does not pay for its ground a second time.
-    pub(crate) fn run_passes_for_cover<'m>(
-        &self,
-        region: Region,
-        footprint: f64,
-        memo: &'m mut Memo,
-    ) -> Result<Samples<'m>, Error> {
-        if !self.outputs.contains_key(&Output::CurrentSpeed) {
-            return Ok(Samples::new(Places::Region(region), footprint));
-        }
-        self.run_passes(region, footprint, Wanted::Maps, memo)
-    }
-
     /// Runs the passes on `region`. A large one is left to be filled in bands, which take little memory and
     /// can go to other threads.
-    fn run_passes<'m>(
+    pub(crate) fn run_passes<'m>(
         &self,
         region: Region,
         footprint: f64,

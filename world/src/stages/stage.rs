@@ -24,6 +24,11 @@ pub(crate) trait Stage: Send + Sync {
         0.0
     }
 
+    /// Whether ground that it lowers beside a river or a lake fills with water.
+    fn pits_fill(&self) -> bool {
+        false
+    }
+
     /// How it is tiled, if it is computed on demand a tile at a time.
     fn tiling(&self) -> Option<Tiling> {
         None
@@ -136,6 +141,8 @@ pub(crate) struct Assembly<'r, 'a> {
     pub(crate) map_spacing: f64,
     /// The layers of `[map]`, by their names on a patch.
     pub(crate) map_inputs: Vec<(&'static str, Field)>,
+    /// A height that the ground so far never passes.
+    pub(crate) ceiling: f32,
 }
 
 impl Assembly<'_, '_> {

@@ -1,31 +1,36 @@
 //! Water keeps its surface when a later stage moves the ground under it.
 //!
 //! Its depth becomes that surface less the new ground, or zero where the ground now stands above it. Dry
-//! ground has no surface to keep, so it stays dry however far it is lowered.
+//! ground has no surface to keep, so it stays dry however far it is lowered, unless the stage lets `seepage` fill it.
 
+use super::seepage;
 use crate::Error;
-use crate::domain::{Domain, Shared, share};
-use crate::layers::Outputs;
+use crate::domain::{Shared, Wanted, share};
+use crate::layers::{Layers, Outputs};
 use crate::noise::math::max;
 use crate::noise::{Batch, Interval, NoiseFn, constant};
 use crate::spec::Output;
 
-/// Adds to `given`, the outputs of one stage, the depths and currents that its ground leaves of `earlier`'s.
+/// Adds to `given`, the outputs of one stage, the depths and currents that its ground leaves of the earlier ones.
 pub(super) fn keep_surface(
-    domain: Domain,
-    earlier: &Outputs,
+    layers: &mut Layers<'_>,
+    pits_fill: bool,
     given: &mut Outputs,
 ) -> Result<(), Error> {
+    let (domain, earlier) = (layers.domain, &layers.outputs);
     let (Some(depth), Some(after), None) =
         (earlier.get(&Output::Water), given.get(&Output::Ground), given.get(&Output::Water))
     else {
         return Ok(());
     };
     let fields = [depth, &earlier[&Output::Ground], after];
-    let depth = domain.field(
+    let mut depth = domain.field(
         || Ok(KeptDepth::shared(fields.map(|field| field.map.clone()))),
         || Ok(KeptDepth::shared(fields.map(|field| field.space.clone()))),
     )?;
+    if pits_fill {
+        depth = layers.passes.add(seepage::field(domain, fields, &depth)?, Wanted::Maps);
+    }
     for output in [Output::CurrentEast, Output::CurrentSouth, Output::CurrentSpeed] {
         if let Some(current) = earlier.get(&output) {
             let current = domain.field(

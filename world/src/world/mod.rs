@@ -1,11 +1,13 @@
 //! A recipe, built and ready to be asked about any place.
 
+mod editing;
 mod queries;
 
 use crate::Error;
 use crate::chunk::{self, Chunk, ChunkParams};
-use crate::compile::Compiled;
+use crate::compile::{Compiled, Foundation};
 use crate::cover::{self, Biome, Maps, Surveyor};
+use crate::edits::Edits;
 use crate::erosion::{River, Waters};
 use crate::heightfield::{Context, GridMut, GridRef, Region};
 use crate::lod::{LodTree, Node, NodeId, RegularTree, Topology};
@@ -25,15 +27,20 @@ use core::fmt;
 /// See the [crate's example](crate), and [`WorldBuilder`](crate::WorldBuilder) for a recipe that takes inputs.
 #[derive(Clone)]
 pub struct World {
+    /// With the edits.
     parts: Arc<Compiled>,
+    foundation: Arc<Foundation>,
+    edits: Edits,
     footprint: f64,
     /// Seconds that the lakes have moved for since the world's time.
     elapsed: f64,
 }
 
 impl World {
-    pub(crate) fn from_parts(parts: Compiled) -> Self {
-        Self { parts: Arc::new(parts), footprint: 0.0, elapsed: 0.0 }
+    pub(crate) fn founded_on(foundation: Foundation) -> Result<Self, Error> {
+        let parts = foundation.unedited.clone();
+        let edits = Edits::new(parts.pipeline.domain, foundation.edit_spacing())?;
+        Ok(Self { parts, foundation: Arc::new(foundation), edits, footprint: 0.0, elapsed: 0.0 })
     }
 
     fn surveyor(&self) -> Surveyor<'_> {
@@ -111,6 +118,9 @@ impl World {
     /// Replaces `maps` with those of `region`, given its `heights`: the world's own, or ones that a
     /// game has changed. With a margin of one sample, pieces made apart agree on their edges.
     ///
+    /// Water, climate and biomes follow changed heights as they follow [`Edits`]. Only layers that read the ground away
+    /// from their own sample, as those of `slope` and `curvature` do, still see the world's own.
+    ///
     /// # Errors
     ///
     /// If `heights` is not the region's size, with or without a margin. A planet needs the margin.
@@ -121,7 +131,14 @@ impl World {
         maps: &mut Maps,
         cx: &mut Context<'_>,
     ) -> Result<(), Error> {
-        self.surveyor().region(region, heights, maps, cx)
+        if self.surveyor().region(region, heights, self.parts.follows_ground, maps, cx)? {
+            return Ok(());
+        }
+        let inside = heights.window([region.margin_in(heights.size())?; 2], region.size())?;
+        let edits = Some(&self.edits).filter(|edits| !edits.is_empty());
+        let given = self.foundation.altered(edits, Some((region, inside)))?;
+        let surveyor = given.surveyor(self.footprint, self.elapsed);
+        surveyor.region(region, heights, false, maps, cx).map(drop)
     }
 
     /// The metres from the ground up to the water at each sample of `maps`, which cover `region`. They are
@@ -198,6 +215,7 @@ impl World {
             .plants
             .place(self.surveyor(), Area::Rectangle(area), 0.0, out, cx)
             .inspect_err(|_| out.truncate(first))?;
+        self.edits.fell(out, first);
         for Instance { position: [x, y, z], .. } in &mut out[first..] {
             *y = ground.project([*x, *z]).map_or(*y, |hit| hit.height.into());
         }
@@ -233,7 +251,11 @@ impl World {
         chunk: &mut Chunk,
         cx: &mut Context<'_>,
     ) -> Result<(), Error> {
-        chunk::build_chunk(self.surveyor(), &self.parts.plants, region, params, chunk, cx)
+        let parts = self.parts_for(self.extent_of_region(region));
+        let surveyor = parts.surveyor(self.footprint, self.elapsed);
+        chunk::build_chunk(surveyor, &parts.plants, region, params, chunk, cx)?;
+        self.edits.fell(&mut chunk.instances, 0);
+        Ok(())
     }
 
     /// The depth, cells and spacings of the quadtree that the world is, as a [`LodTree`].
@@ -280,7 +302,10 @@ impl World {
         chunk: &mut Chunk,
         cx: &mut Context<'_>,
     ) -> Result<(), Error> {
-        chunk::build_patch(&self.parts, self.elapsed, id, params, chunk, cx)
+        let parts = self.extent_of_node(id).map_or(&*self.parts, |extent| self.parts_for(extent));
+        chunk::build_patch(parts, self.elapsed, id, params, chunk, cx)?;
+        self.edits.fell(&mut chunk.instances, 0);
+        Ok(())
     }
 
     /// A level mesh whose vertices are in the order of every [patch](World::patch) that is built with `params`.

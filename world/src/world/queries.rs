@@ -149,7 +149,8 @@ impl World {
     }
 
     /// Where a ray first meets the ground within `range` metres, if it does. `direction` may have any
-    /// length. A ray that starts underground gives the ground above its start.
+    /// length. A ray that starts underground gives the ground above its start. One that goes in by a
+    /// [hole](Ground::is_hole) meets nothing until it has come out again.
     ///
     /// It steps by the recipe's `lod.spacing`, or by a thousandth of the distance gone if that is more,
     /// and can miss ground that is thinner than its step. A ray from afar starts small steps again as it nears a
@@ -170,11 +171,11 @@ impl World {
     }
 }
 
-/// Its true ground. A planet is missed everywhere.
+/// Its true ground. Holes are missed, and a planet everywhere.
 impl Surface for World {
     fn project(&self, [x, z]: [f64; 2]) -> Option<Hit> {
         let ground = self.radius().is_none().then(|| self.ground([x, 0.0, z]))?.ok()?;
-        Some(Hit::new(ground.height, ground.normal))
+        (!ground.is_hole).then(|| Hit::new(ground.height, ground.normal))
     }
 }
 

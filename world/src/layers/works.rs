@@ -1,0 +1,53 @@
+//! What features, roads and edits leave for the cover and the plants to honour, besides the ground.
+
+use crate::domain::{Disc, Field};
+use alloc::string::String;
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+
+#[derive(Clone, Default)]
+pub(crate) struct Works {
+    /// The ground as the finish left it, once a later stage may have moved it.
+    pub(crate) natural_ground: Option<Field>,
+    /// Each coat goes over those before it. The weights within one sum to 1 at most.
+    pub(crate) coats: Vec<Vec<Paint>>,
+    /// No plant stands where one of these is over a half.
+    pub(crate) clearings: Vec<Field>,
+    pub(crate) alterations: Vec<Alteration>,
+}
+
+/// A biome that is laid over the classifier's.
+#[derive(Clone)]
+pub(crate) struct Paint {
+    pub(crate) biome: String,
+    /// The key that names the biome, to blame if there is no such one.
+    pub(crate) key: String,
+    /// From 0 to 1.
+    pub(crate) weight: Field,
+}
+
+/// A stage on whose ground the natural plants are judged again. One that clears all that it moves needs none.
+#[derive(Clone)]
+pub(crate) struct Alteration {
+    /// The ground before the stage, and after it.
+    pub(crate) grounds: [Field; 2],
+    /// Which of the coats is its own.
+    pub(crate) coat: usize,
+    /// The most that it may do in a disc, at full detail.
+    pub(crate) effect_in: Arc<dyn Fn(Disc) -> Effect + Send + Sync>,
+}
+
+/// Each includes those before it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Effect {
+    None,
+    Ground,
+    Paint,
+}
+
+impl Works {
+    /// The most that any alteration may do in `disc`.
+    pub(crate) fn effect_in(&self, disc: Disc) -> Effect {
+        self.alterations.iter().map(|each| (each.effect_in)(disc)).max().unwrap_or(Effect::None)
+    }
+}

@@ -1,0 +1,60 @@
+//! The stage of a game's edits. It is the only one that is built again when they change.
+
+use super::moved::{Moved, filled_by};
+use super::stage::Stage;
+use crate::domain::{Coordinates, Disc, Domain};
+use crate::edits::{Edits, Store};
+use crate::layers::{Alteration, Effect, Layers, Paint};
+use crate::noise::NoiseFn;
+use crate::spec::Output;
+use crate::{Error, earthworks};
+use alloc::string::String;
+use alloc::sync::Arc;
+
+/// The materials of `edits` are the places of `biomes`. The ground so far is under `ceiling`.
+pub(super) fn stage(
+    layers: &mut Layers<'_>,
+    edits: &Edits,
+    biomes: impl Iterator<Item = String>,
+    ceiling: f32,
+) -> Result<Arc<dyn Stage>, Error> {
+    edits.check(layers.domain)?;
+    Ok(Arc::new(match (layers.domain, &edits.0) {
+        (Domain::Plane(plane), Store::Flat(edits)) => lay(plane, layers, edits, biomes, ceiling),
+        (Domain::Sphere(sphere), Store::Round(edits)) => {
+            lay(sphere, layers, edits, biomes, ceiling)
+        }
+        _ => unreachable!("the edits were checked against the domain"),
+    }))
+}
+
+fn lay<const D: usize>(
+    on: impl Coordinates<D>,
+    layers: &mut Layers<'_>,
+    edits: &earthworks::Edits<D>,
+    biomes: impl Iterator<Item = String>,
+    ceiling: f32,
+) -> Moved {
+    let before = layers.outputs[&Output::Ground].clone();
+    let (ground, own) = (on.noise_of(&before), edits.clone());
+    let after = on.field(filled_by(move |batch, heights| {
+        ground.fill(batch, heights);
+        own.apply_to(batch, heights);
+    }));
+
+    let coat = (0..=u8::MAX).zip(biomes).map(|(material, biome)| {
+        let own = edits.clone();
+        let weight = filled_by(move |batch, shares| own.fill_paint(material, batch, shares));
+        Paint { biome, key: "edits".into(), weight: on.field(weight) }
+    });
+    let own = edits.clone();
+    let effect_in = Arc::new(move |Disc { centre, radius }| match on.place_under(centre) {
+        centre if !own.reaches(centre, radius, 0.0) => Effect::None,
+        centre if own.materials(centre, radius, 0.0).is_empty() => Effect::Ground,
+        _ => Effect::Paint,
+    });
+    let (works, grounds) = (&mut layers.works, [before, after.clone()]);
+    works.alterations.push(Alteration { grounds, coat: works.coats.len(), effect_in });
+    works.coats.push(coat.collect());
+    Moved { outputs: [(Output::Ground, after)].into(), ceiling: edits.ceiling(ceiling), reach: 0.0 }
+}
