@@ -8,6 +8,7 @@
 extern crate alloc;
 
 mod biome;
+mod earthworks;
 mod erosion;
 mod heightfield;
 mod landform;
@@ -32,6 +33,7 @@ use cuesta::Error;
 #[doc = include_str!("../../docs/coming-from.md")]
 #[doc = include_str!("../../docs/plates-and-craters.md")]
 #[doc = include_str!("../../docs/rock.md")]
+#[doc = include_str!("../../docs/building.md")]
 #[doc = include_str!("../../world/README.md")]
 struct Manual;
 
@@ -77,6 +79,7 @@ pub fn hashes() -> Result<Vec<String>, Error> {
     erosion::run(&mut hashes)?;
     rivers::run(&mut hashes)?;
     landform::run(&mut hashes)?;
+    earthworks::run(&mut hashes)?;
     Ok(hashes.0)
 }
 

@@ -14,6 +14,7 @@ macro_rules! hide_pictures {
 /// [bake-limits]: crate::heightfield::Region
 /// [biomes-and-plants]: crate::reference::cover
 /// [biomes-and-plants-lakes]: crate::reference::cover#lakes
+/// [building]: crate::reference::building
 /// [climate]: crate::reference::climate
 /// [landforms]: crate::reference::landforms
 /// [landforms-limits]: crate::reference::landforms#limits
@@ -66,3 +67,10 @@ pub mod cover {}
 #[doc = include_str!("../reference/planets-and-detail.md")]
 #[doc = hide_pictures!()]
 pub mod planets {}
+
+/// [biomes-and-plants]: crate::reference::cover
+/// [planets-and-detail]: crate::reference::planets
+/// [villages-and-roads]: crate::earthworks::RouteParams
+///
+#[doc = include_str!("../reference/building.md")]
+pub mod building {}

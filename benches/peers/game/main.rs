@@ -15,6 +15,7 @@ mod then {
     include!("work.rs");
 }
 
+use ours::earthworks::Stroke;
 use ours::heightfield::Context;
 use ours::noise::math::max;
 use ours::{Probes, World};
@@ -173,10 +174,37 @@ fn main() {
         both!(rays(world("rivers", &[]), [1.0, -0.05, 0.3], 100.0))
     });
     for preset in ["rivers", "forest"] {
+        case(
+            &format!("{preset}-edits-elsewhere"),
+            "our unedited chunk",
+            &|| around(LOWLAND),
+            &|| {
+                let world = now::world(preset, &[]);
+                [now::chunks(edited_around(&world, LOWLAND), 128), now::chunks(world, 128)]
+            },
+        );
         case(&format!("{preset}-probes"), "our heights_at", &lowland, &|| {
             probes(now::world(preset, &[]))
         });
     }
+}
+
+/// `world` with 100,000 strokes of every kind, which lie from 1.2 to 5 km from `place` on every side.
+fn edited_around(world: &World, [x, z]: [f64; 2]) -> World {
+    let (mut edits, mut dice) = (world.edits().clone(), ours::Seed::new(1).stream());
+    for n in 0..100_000 {
+        let (south, east) = libm::sincos(dice.fraction() * std::f64::consts::TAU);
+        let metres = 1200.0 + 3800.0 * dice.fraction();
+        let centre = [x + east * metres, 0.0, z + south * metres];
+        let stroke = match n % 4 {
+            0 => Stroke::lower(centre, 3.0, 1.0),
+            1 => Stroke::flatten(centre, 3.0, 20.0),
+            2 => Stroke::paint(centre, 3.0, 1),
+            _ => Stroke::fell(centre, n),
+        };
+        world.apply(&mut edits, &stroke).unwrap();
+    }
+    world.with_edits(&edits).unwrap()
 }
 
 /// Probes for a crowd, and its heights alone. Both hash the heights.

@@ -37,6 +37,9 @@ pub(crate) struct BakeArgs {
     pub(crate) spacing: Option<[f64; 2]>,
     #[command(flatten)]
     pub(crate) source: RecipeArgs,
+    /// A game's or the viewer's saved edits, to bake into the world
+    #[arg(long, value_name = "FILE")]
+    pub(crate) edits: Option<PathBuf>,
     /// The maps to write, with commas between [default: height,preview]
     #[arg(long, value_name = "LIST", value_delimiter = ',', ignore_case = true)]
     pub(crate) maps: Option<Vec<Map>>,

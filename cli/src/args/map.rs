@@ -38,6 +38,9 @@ pub(crate) enum Map {
     Deposit,
     /// water.tif: float32 metres of river or lake
     Water,
+    /// hole.png: white where a feature leaves out the ground
+    #[value(alias = "holes")]
+    Hole,
 }
 
 impl Map {
@@ -58,12 +61,17 @@ impl Map {
             Self::Wear => "wear.tif",
             Self::Deposit => "deposit.tif",
             Self::Water => "water.tif",
+            Self::Hole => "hole.png",
         }
     }
 
-    /// The name of the world's output that it shows, if it shows one.
-    pub(crate) fn output(self) -> Option<&'static str> {
-        let is_output = matches!(self, Self::Flow | Self::Wear | Self::Deposit | Self::Water);
-        self.file_name().split('.').next().filter(|_| is_output)
+    /// The name of the world's output that it shows, if it shows one, and what in a recipe makes that.
+    pub(crate) fn output(self) -> Option<(&'static str, &'static str)> {
+        let maker = match self {
+            Self::Flow | Self::Wear | Self::Deposit | Self::Water => "an `erode` agent or [rivers]",
+            Self::Hole => "a feature of kind `hole`",
+            _ => return None,
+        };
+        Some((self.file_name().split('.').next()?, maker))
     }
 }

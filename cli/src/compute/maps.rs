@@ -32,13 +32,8 @@ pub(crate) fn draw<'a>(
         Map::Wear | Map::Deposit | Map::Water => {
             return output_values(map, ground.world, region).map(Raster::Metres);
         }
-        Map::Flow => ground.draw(cx, |band| {
-            Ok(output_values(map, ground.world, band.region)?
-                .rows()
-                .flatten()
-                .map(|&flow| pixel([flow; 3]))
-                .collect())
-        }),
+        Map::Flow => draw_output(map, ground, cx, |flow| flow),
+        Map::Hole => draw_output(map, ground, cx, |metres| f32::from(metres < 0.0)),
         Map::Preview => render::draw(ground, cx),
         Map::Normal => draw_derived(ground, cx, normals, |[east, up, south]| {
             [east, if green == Green::South { south } else { -south }, up]
@@ -71,10 +66,23 @@ pub(crate) fn draw<'a>(
 /// The world's output that `map` shows, over `region`.
 fn output_values(map: Map, world: &World, region: Region) -> Result<Grid, Error> {
     let mut values = Grid::filled(region.size(), 0.0)?;
-    if let Some(layer) = map.output().and_then(|name| world.output(name)) {
+    if let Some(layer) = map.output().and_then(|(name, _)| world.output(name)) {
         region.fill(layer, world.footprint_in(region), values.view_mut());
     }
     Ok(values)
+}
+
+/// That output in shades of grey.
+fn draw_output(
+    map: Map,
+    ground: &Terrain<'_>,
+    cx: &Context<'_>,
+    shade: fn(f32) -> f32,
+) -> Result<Grid<[u8; 3]>, Error> {
+    ground.draw(cx, |band| {
+        let values = output_values(map, ground.world, band.region)?;
+        Ok(values.rows().flatten().map(|&value| pixel([shade(value); 3])).collect())
+    })
 }
 
 fn draw_derived<T: Clone + Default>(

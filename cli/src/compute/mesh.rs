@@ -21,5 +21,8 @@ pub(crate) fn build(
     cx.report(0.3)?;
     ground.world.maps(region, ground.padded, &mut maps, cx)?;
     mesh.paint(GridRef::new(maps.colours(), region.size())?)?;
+    if !maps.hole_distances().is_empty() {
+        mesh.cut_holes(GridRef::new(maps.hole_distances(), region.size())?)?;
+    }
     cx.report(0.6).map(|()| (mesh, maps))
 }

@@ -53,7 +53,9 @@ impl<'a> BakePlan<'a> {
         let engine = flags.target.and_then(engine_for);
         let order = engine.map_or(TileOrder::USUAL, |engine| engine.rules().order);
         let mut maps = flags.maps.clone();
-        maps.extend(engine.map(|_| Map::Normal).filter(|map| !flags.maps.contains(map)));
+        let is_made = |map: &Map| map.output().is_none_or(|(name, _)| world.output(name).is_some());
+        let for_engines = [Map::Normal, Map::Hole].into_iter().filter(is_made);
+        maps.extend(for_engines.filter(|map| engine.is_some() && !flags.maps.contains(map)));
         let plan = Self {
             world,
             flags,
@@ -74,9 +76,13 @@ impl<'a> BakePlan<'a> {
 
     fn check_outputs(&self) -> Result<()> {
         let mut outputs = self.maps.iter().filter_map(|map| map.output());
-        if let Some(name) = outputs.find(|name| self.world.output(name).is_none()) {
+        if let Some((name, maker)) = outputs.find(|(name, _)| self.world.output(name).is_none()) {
+            bail!("--maps asks for {name}, but nothing in this recipe makes it; {maker} would");
+        }
+        if self.flags.simplify.is_some() && self.world.output("hole").is_some() {
             bail!(
-                "--maps asks for {name}, but nothing in this recipe makes it; an `erode` agent or [rivers] would"
+                help = "leave out --simplify",
+                "a simplified mesh cannot keep this recipe's holes"
             );
         }
         if self.flags.simplify.is_some() && !self.has_mesh() {

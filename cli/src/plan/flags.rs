@@ -12,6 +12,9 @@ use std::collections::BTreeMap;
 pub(crate) struct Flags {
     /// Sorted, and with none twice.
     pub(crate) maps: Vec<Map>,
+    /// The file of saved edits. As with an input, only its name is recorded.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) edits: Option<String>,
     pub(crate) fade: bool,
     pub(crate) no_plants: bool,
     pub(crate) camera: Option<Camera>,
@@ -33,6 +36,7 @@ impl Default for Flags {
     fn default() -> Self {
         Self {
             maps: vec![Map::Height, Map::Preview],
+            edits: None,
             fade: false,
             no_plants: false,
             camera: None,
@@ -60,6 +64,7 @@ impl Flags {
         maps.dedup();
         Self {
             maps,
+            edits: args.edits.as_ref().map(|path| path.display().to_string()).or(self.edits),
             fade: self.fade || args.fade,
             no_plants: self.no_plants || args.no_plants,
             camera: args.camera.or(self.camera),

@@ -44,6 +44,12 @@ impl Request {
         if args.shard.is_some() && flags.tile.is_none() {
             bail!("{SHARD_NEEDS_TILE}");
         }
+        if let (Some(recorded), None) = (&flags.edits, &args.edits) {
+            bail!(
+                help = format!("give them again: --edits {recorded}"),
+                "that bake had saved edits"
+            );
+        }
         let sized =
             |size| source.recipe(&[&overrides[..], &args.overrides(size, spacing)].concat());
         let (recipe, framing) = build_recipe(sized, args.size, &mut flags)?;

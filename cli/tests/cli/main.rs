@@ -1,6 +1,7 @@
 //! Runs the real binary in scratch folders.
 
 mod bake;
+mod building;
 mod climate;
 mod convert;
 mod cost;

@@ -9,6 +9,7 @@ use crate::edits::{Change, Edits};
 use crate::heightfield::Region;
 use crate::layers::Effect;
 use crate::lod::NodeId;
+use crate::noise::CubeTile;
 use crate::noise::math::{clamp, max};
 use crate::plants::Area;
 use crate::scatter::Aabb;
@@ -93,13 +94,15 @@ impl World {
     fn is_changed(&self, extent: Extent, change: &Change) -> bool {
         let (domain, centre) = (self.parts.pipeline.domain, change.centre());
         let disc = extent.area.disc(domain);
+        let beyond_disc = DVec3::from(centre).distance(disc.centre.into()) - disc.radius;
         let apart = match extent.area {
             Area::Rectangle(area) if domain.radius().is_none() => {
                 let centre = [centre[0], centre[2]];
                 let nearest = [0, 1].map(|a| clamp(centre[a], area.min()[a], area.max()[a]));
                 DVec2::from(centre).distance(nearest.into())
             }
-            _ => DVec3::from(centre).distance(disc.centre.into()) - disc.radius,
+            Area::Rectangle(_) => beyond_disc,
+            Area::Tile(tile) => max(beyond_disc, beyond_sides(tile, centre.into())),
         };
         apart <= change.radius(extent.footprint) + self.reach_beyond(extent, disc)
     }
@@ -150,4 +153,17 @@ impl World {
         let is_planted = self.is_planted_at(spacing);
         Some(Extent { area, spacing: 2.0 * spacing, footprint: 2.0 * spacing, is_planted })
     }
+}
+
+/// How far `point` is outside the planes through a planet's centre and the sides of `tile`. No point of the tile is nearer.
+fn beyond_sides(tile: CubeTile, point: DVec3) -> f64 {
+    let mut corners = [[0.0; 3]; 4];
+    let Ok(()) = tile.lattice(1, 0, &mut corners) else { return 0.0 };
+    let corners = corners.map(DVec3::from);
+    let beyond = |[from, to, opposite]: [usize; 3]| {
+        let normal = corners[from].cross(corners[to] - corners[from]);
+        let normal = normal / normal.length();
+        -normal.dot(point) * normal.dot(corners[opposite] - corners[from]).signum()
+    };
+    [[0, 1, 2], [1, 3, 0], [3, 2, 1], [2, 0, 3]].map(beyond).into_iter().fold(0.0, max)
 }

@@ -3,6 +3,7 @@ use cuesta::{ErrorKind, Recipe};
 const REFERENCE: &str = concat!(
     include_str!("../../../docs/recipes.md"),
     include_str!("../../../docs/biomes-and-plants.md"),
+    include_str!("../../../docs/building.md"),
     include_str!("../../../docs/climate.md"),
     include_str!("../../../docs/planets-and-detail.md"),
     include_str!("../../../docs/landforms.md")
@@ -53,6 +54,10 @@ fn the_reference_names_every_kind_and_key() {
         "mesas.x = 0",
         "layers.a = { kind = 'output', name = '?' }",
         "plates.x = 0",
+        "features = [{ kind = '?' }]",
+        "features = [{ kind = 'pad', x = 0 }]",
+        "features = [{ kind = 'road', x = 0 }]",
+        "features = [{ kind = 'stamp', x = 0 }]",
         "layers.a = { kind = 'plates', output = '?' }",
         "layers.a = { kind = 'craters', output = '?' }",
         "planet.x = 0",

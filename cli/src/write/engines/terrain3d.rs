@@ -11,6 +11,9 @@ use cuesta::scatter::Instance;
 use cuesta_formats::write_exr;
 use miette::{IntoDiagnostic, Result};
 
+/// The bit of a control word that leaves out a vertex.
+const HOLE: u32 = 1 << 2;
+
 pub(super) fn write(
     plan: &BakePlan<'_>,
     files: &Files,
@@ -23,7 +26,10 @@ pub(super) fn write(
 
     let control = ground.draw(cx, |band| {
         let maps = band.maps()?;
-        let word = |sample: usize| control_word(maps.weights().map(|map| map[sample]));
+        let word = |sample: usize| {
+            let is_hole = maps.hole_distances().get(sample).is_some_and(|&metres| metres < 0.0);
+            control_word(maps.weights().map(|map| map[sample])) | if is_hole { HOLE } else { 0 }
+        };
         Ok((0..maps.heights().len()).map(word).map(f32::from_bits).collect())
     });
     let control = control.into_diagnostic()?;

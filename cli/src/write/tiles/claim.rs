@@ -59,10 +59,10 @@ pub(crate) fn check_none_in(out: &Path) -> Result<()> {
     Ok(())
 }
 
-/// The fields of a manifest that decide what the tiles hold. Where an input file lies does not.
+/// The fields of a manifest that decide what the tiles hold. Where an input file or the edits lie does not.
 fn deciding_fields(manifest: Value) -> Map<String, Value> {
     let Value::Object(mut fields) = manifest else { return Map::new() };
-    fields.retain(|key, _| !["inputs", "tiles"].contains(&key.as_str()));
+    fields.retain(|key, _| !["edits", "inputs", "tiles"].contains(&key.as_str()));
     fields
 }
 
