@@ -1,77 +1,62 @@
-//! An engine's loop: land on a planet while worker threads build its patches.
+//! An engine's loop: land on a planet and dig, while worker threads build its patches.
 //!
 //! `cargo run --release -p cuesta --example streaming`
 
+use cuesta::earthworks::Stroke;
 use cuesta::heightfield::Context;
-use cuesta::lod::{Changes, NodeId, SelectionParams, Viewer};
+use cuesta::lod::{SelectionParams, Viewer};
 use cuesta::noise::direction_at;
-use cuesta::{Chunk, ChunkParams, Error, Recipe, World};
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
-use std::sync::{Mutex, mpsc};
+use cuesta::{ChunkParams, Error, Job, PatchBuffers, Recipe, StreamEvent, Streamer, World};
+use std::sync::mpsc;
 use std::time::Duration;
 
 fn main() -> Result<(), Error> {
     let world = World::new(&Recipe::preset("planet")?)?;
-    let ((order, orders), (deliver, deliveries)) = (mpsc::channel::<NodeId>(), mpsc::channel());
-    let (orders, workers) =
-        (Mutex::new(orders), std::thread::available_parallelism().map_or(1, usize::from));
+    let (site, mut altitude) = (world.ground(direction_at(0.8, 0.3))?, 1e7);
+    let mut edits = world.edits().clone();
+    let mut streamer = Streamer::new(world, SelectionParams::default())?;
+    let (deliver, deliveries) = mpsc::channel::<(u64, Result<PatchBuffers, Error>)>();
 
-    std::thread::scope(|scope| {
-        for _ in 0..workers {
-            scope.spawn(|| {
-                let mut cx = Context::new();
-                while let Some(id) = orders.lock().ok().and_then(|orders| orders.recv().ok()) {
-                    let (params, mut chunk) = (
-                        ChunkParams::default().plants(id.level() + 2 > world.tree().depth()),
-                        Chunk::new(),
-                    );
-                    let _ = deliver
-                        .send((id, world.patch(id, params, &mut chunk, &mut cx).map(|()| chunk)));
-                }
-            });
+    for frame in 0..=600 {
+        for (job, built) in deliveries.try_iter() {
+            let patch = built?; // Upload its vertices here.
+            streamer.finish(job, patch.height_range(), patch);
         }
-        // The workers stop when this is dropped.
-        let order = order;
-        let (mut selection, mut changes) = (SelectionParams::default().build()?, Changes::new());
-        let (mut chunks, mut drawn) = (BTreeMap::<NodeId, Chunk>::new(), BTreeSet::new());
-        let (mut waiting, mut under_way) = (VecDeque::new(), 0);
-        let (site, mut altitude) = (world.ground(direction_at(0.8, 0.3))?, 1e7);
-
-        for frame in 0..=600 {
-            for (id, built) in deliveries.try_iter() {
-                let chunk: Chunk = built?;
-                under_way -= 1;
-                if selection.ready(id, chunk.mesh().height_range()) {
-                    chunks.insert(id, chunk); // Upload its vertices here.
-                }
-            }
-
-            altitude = 2.0 + (altitude - 2.0) * 0.967;
-            let camera = [0, 1, 2].map(|a| site.position[a] + f64::from(site.normal[a]) * altitude);
-            selection.update(&world, &[Viewer::new(camera)?], &mut changes)?;
-            changes.hidden().iter().for_each(|id| _ = drawn.remove(id));
-            changes.dropped().iter().for_each(|id| _ = chunks.remove(id));
-            for shown in changes.shown().iter().chain(changes.restitched()) {
-                chunks
-                    .get_mut(&shown.id())
-                    .map_or(Ok(()), |chunk| chunk.restitch(shown.seams()))?; // Upload its indices.
-                drawn.insert(shown.id());
-            }
-
-            // Few orders are placed at a time, so that those no longer wanted can be taken back.
-            waiting.retain(|id| !changes.dropped().contains(id));
-            waiting.extend(changes.build());
-            for id in waiting.drain(..waiting.len().min(16 * workers - under_way)) {
-                under_way += usize::from(order.send(id).is_ok());
-            }
-
-            // Draw each of `drawn` at its mesh's origin minus the camera, subtracted in `f64`.
-            if frame % 60 == 0 {
-                let plants: usize = drawn.iter().map(|id| chunks[id].instances().len()).sum();
-                println!("{altitude:>10.0} m up: {:>4} patches, {plants:>5} plants", drawn.len());
-            }
-            std::thread::sleep(Duration::from_millis(16));
+        if frame >= 540 {
+            streamer.world().apply(&mut edits, &Stroke::lower(site.position, 6.0, 0.05))?;
+            streamer.set_edits(&edits)?;
         }
-        Ok(())
-    })
+
+        altitude = 2.0 + (altitude - 2.0) * 0.967;
+        let camera = [0, 1, 2].map(|a| site.position[a] + f64::from(site.normal[a]) * altitude);
+        streamer.update(&[Viewer::new(camera)?], |event| {
+            if let StreamEvent::Free(patch) = event {
+                drop(patch); // Free its buffers here.
+            }
+        })?;
+
+        // Few jobs are started at a time, so that the rest can still be reordered or dropped.
+        let room = 16 * rayon::current_num_threads() - streamer.running();
+        for job in streamer.start_jobs().take(room) {
+            let deliver = deliver.clone();
+            rayon::spawn_fifo(move || _ = deliver.send((job.id(), build(&job))));
+        }
+
+        // Draw each at its origin minus the camera, with the `SharedIndices` for its leaf's seams.
+        if frame % 60 == 0 {
+            let plants = streamer.shown().map(|(_, patch)| patch.chunk().instances().len());
+            let (plants, patches) = (plants.sum::<usize>(), streamer.shown().count());
+            println!("{altitude:>10.0} m up: {patches:>4} patches, {plants:>5} plants");
+        }
+        std::thread::sleep(Duration::from_millis(16));
+    }
+    Ok(())
+}
+
+fn build(job: &Job) -> Result<PatchBuffers, Error> {
+    let shortest = PatchBuffers::shortest_plant(job.world(), job.node().level());
+    let (params, mut patch) =
+        (ChunkParams::default().shortest_plant(shortest), PatchBuffers::new());
+    patch.build(job.world(), job.node(), params, &mut Context::new())?;
+    Ok(patch)
 }

@@ -18,7 +18,8 @@
 //! ```
 //!
 //! [`World::chunk`] gives a game biomes, colours, a mesh and plants as well. A world is also a
-//! quadtree, on a plane or a planet, whose nodes [`World::patch`] builds. Players change it with [`Edits`].
+//! quadtree, on a plane or a planet, whose nodes [`World::patch`] builds. A [`Streamer`] keeps them round a camera, and
+//! players change them with [`Edits`].
 //!
 //! The [`mod@reference`] has every key of a recipe. [`WorldParams`] describes a world in Rust instead.
 //!
@@ -97,6 +98,9 @@ mod recipe;
 mod world;
 
 #[cfg(feature = "serde")]
+mod stream;
+
+#[cfg(feature = "serde")]
 mod builder;
 
 #[cfg(feature = "serde")]
@@ -129,5 +133,6 @@ pub use {
     plants::{Kind, StandIn},
     probe::{Probe, Probes},
     recipe::{Draft, Recipe},
+    stream::{Job, PatchBuffers, SharedIndices, StreamEvent, Streamer},
     world::World,
 };

@@ -21,7 +21,7 @@ impl Stream {
         let levels = (0..=tree.depth()).rev();
         levels.filter(|&level| level == 0 || tree.spacing(level) >= spacing).find_map(|level| {
             let (id, at) = self.locate(position, level)?;
-            let height = on_triangles(&self.tiles.get(&id)?.surface, tree.cells() as usize, at);
+            let height = on_triangles(&self.streamer.get(id)?.surface, tree.cells() as usize, at);
             Some(Floor { height, spacing: tree.spacing(level) })
         })
     }

@@ -1,5 +1,5 @@
 //! Keeps the patches of one world around a camera. Each frame it takes in what the workers have finished,
-//! lets the [`Selection`] decide, and gives the workers a fresh list. It never waits for them.
+//! lets the [`Streamer`] decide, and gives the workers a fresh list. It never waits for them.
 
 mod floor;
 mod indices;
@@ -15,15 +15,14 @@ pub(crate) use workers::WorkerThreads;
 
 use crate::mode::Mode;
 use anyhow::Result;
-use cuesta::World;
-use cuesta::lod::{Changes, NodeId, Selection, SelectionParams, Viewer};
-use cuesta::noise::Seams;
+use cuesta::lod::{NodeId, SelectionParams, Viewer};
+use cuesta::mesh::PatchParams;
+use cuesta::{SharedIndices, StreamEvent, Streamer, World};
 use ripples::Ripples;
-use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 use tile::TileSource;
-use workers::{Job, JobOutput, Workers};
+use workers::{Done, Task, Workers};
 
 /// The cells of a patch for which [`Style::detail`] is the distance at which it splits, in sides.
 const REFERENCE_CELLS: f64 = 32.0;
@@ -46,10 +45,10 @@ pub(crate) struct Stream {
     pub(crate) mode: Mode,
     pub(crate) models: Vec<Models>,
     pub(crate) stats: BuildStats,
-    selection: Selection,
-    changes: Changes,
-    tiles: BTreeMap<NodeId, Tile>,
-    indices: indices::IndexCache,
+    device: wgpu::Device,
+    streamer: Streamer<Tile>,
+    /// `None` where the graphics card refused them.
+    indices: SharedIndices<Option<Indices>>,
     ripples: Ripples,
     workers: Workers,
 }
@@ -85,15 +84,9 @@ impl Stream {
         let selection = SelectionParams::default()
             .distance((style.detail * REFERENCE_CELLS / f64::from(cells)).max(MIN_SIDES))
             .out_of_view(if style.turns { 1.0 } else { 0.4 })
-            .budget(MAX_CELLS / (cells.max(16) as usize).pow(2))
-            .build()?;
-        let pattern = world.patch_pattern(tile::patch_params())?;
-        let source = TileSource {
-            device: device.clone(),
-            world: world.clone(),
-            mode: style.mode,
-            pattern: Arc::new(pattern.clone()),
-        };
+            .budget(MAX_CELLS / (cells.max(16) as usize).pow(2));
+        let pattern = Arc::new(world.patch_pattern(PatchParams::default().morph(true))?);
+        let source = TileSource { device: device.clone(), mode: style.mode, pattern };
         Ok(Self {
             mode: style.mode,
             models: world
@@ -108,10 +101,9 @@ impl Stream {
                 patches: 0,
                 spent: Duration::ZERO,
             },
-            selection,
-            changes: Changes::new(),
-            tiles: BTreeMap::new(),
-            indices: indices::IndexCache::new(device, pattern),
+            device: device.clone(),
+            streamer: Streamer::new(world.clone(), selection)?,
+            indices: SharedIndices::new(&world)?,
             ripples: Ripples::default(),
             workers: Workers::start(&source, threads),
             world,
@@ -120,76 +112,94 @@ impl Stream {
 
     /// Moves on by a frame. The water of `[lakes]` follows `seconds`.
     pub(crate) fn update(&mut self, viewer: &Viewer, seconds: f64) -> Result<()> {
-        let mut outcome = Ok(());
-        for (job, output) in self.workers.collect() {
-            match output {
-                Ok(JobOutput::Tile(tile)) => self.receive(job, tile),
-                Ok(JobOutput::Colours(colours)) => self.ripples.receive(job, colours),
-                Err(error) => outcome = Err(error),
+        let mut outcome = self.receive();
+        let Self { streamer, indices, device, .. } = self;
+        streamer.update(&[*viewer], |event| {
+            if let StreamEvent::Show(leaf, tile) | StreamEvent::Restitch(leaf, tile) = event {
+                let mut upload = |triangles: &[u32]| {
+                    Indices::new(device, triangles).map_err(|error| outcome = Err(error)).ok()
+                };
+                let own =
+                    tile.with_holes.as_mut().and_then(|patch| patch.own_indices(leaf.seams()));
+                tile.indices = match own {
+                    Some(own) => upload(own),
+                    None => indices.get_or_upload(leaf.seams(), upload).clone(),
+                };
             }
-        }
+        })?;
 
-        self.selection.update(&self.world, &[*viewer], &mut self.changes)?;
-        for id in self.changes.dropped() {
-            self.tiles.remove(id);
-        }
-        for chunk in self.changes.shown().iter().chain(self.changes.restitched()) {
-            outcome = outcome.and(self.indices.prepare(chunk.seams()));
-        }
+        // A frame may be long, so the workers are given every job, and what they have not begun is put in
+        // order afresh.
+        let mut repaints = Vec::new();
         if self.is_settled() {
             self.stats.settled_after.get_or_insert(self.stats.started.elapsed());
-            self.ripples.advance(seconds, &mut self.tiles);
+            repaints = self.ripples.advance(seconds, &mut self.streamer);
         }
-
-        let builds = self.selection.pending().map(|id| Job {
-            id,
-            seconds: self.ripples.shown_at(),
-            is_repaint: false,
+        self.workers.reorder(|waiting| {
+            waiting.retain(|task| {
+                let Task::Build(job, _) = task else { return true };
+                self.streamer.postpone(job.id());
+                false
+            });
+            let seconds = self.ripples.shown_at();
+            let builds = self.streamer.start_jobs().map(|job| Task::Build(job, seconds));
+            *waiting = builds.chain(waiting.drain(..)).chain(repaints).collect();
         });
-        self.workers.submit(builds.chain(self.ripples.jobs(&self.tiles)));
         outcome
     }
 
-    fn receive(&mut self, job: Job, tile: Tile) {
-        self.stats.patches += 1;
-        self.stats.spent += tile.took;
-        // One that was given up and then wanted again may be from an earlier round. It is still awaited.
-        let is_stale = tile.moves && job.seconds != self.ripples.shown_at();
-        if !is_stale && self.selection.ready(job.id, tile.heights) {
-            self.tiles.insert(job.id, tile);
+    fn receive(&mut self) -> Result<()> {
+        let mut outcome = Ok(());
+        for done in self.workers.collect() {
+            match done {
+                Done::Build(job, Ok(tile)) => {
+                    self.stats.patches += 1;
+                    self.stats.spent += tile.took;
+                    self.streamer.finish(job, tile.heights, *tile);
+                }
+                Done::Build(job, Err(error)) => {
+                    if self.streamer.fail(job) {
+                        outcome = Err(error);
+                    }
+                }
+                Done::Repaint(job, Ok(colours)) => self.ripples.receive(job, colours),
+                Done::Repaint(_, Err(error)) => outcome = Err(error),
+            }
         }
+        outcome
     }
 
     /// Every patch on show, seen or not: one behind the camera may cast a shadow in front.
     pub(crate) fn shown(&self, viewer: &Viewer) -> impl Iterator<Item = Shown<'_>> {
-        self.selection
-            .shown()
-            .filter_map(|chunk| self.drawn(chunk.id(), chunk.seams(), chunk.morph_range(viewer)))
+        self.streamer.shown().filter_map(|(leaf, tile)| {
+            let indices = tile.indices.as_ref().filter(|indices| indices.count > 0)?;
+            Some(Shown { id: leaf.id(), tile, indices, morph: leaf.morph_range(viewer) })
+        })
     }
 
     /// Those that may be in the picture.
     pub(crate) fn visible(&self, viewer: &Viewer) -> impl Iterator<Item = NodeId> {
-        self.selection.visible(viewer).map(|chunk| chunk.id())
-    }
-
-    fn drawn(&self, id: NodeId, seams: Seams, morph: Option<[f64; 2]>) -> Option<Shown<'_>> {
-        Some(Shown { id, tile: &self.tiles[&id], indices: self.indices.get(seams)?, morph })
+        self.streamer.selection().visible(viewer).map(|leaf| leaf.id())
     }
 
     pub(crate) fn is_settled(&self) -> bool {
-        self.selection.is_settled()
+        self.streamer.is_settled()
     }
 
     /// Whether there is ground, however coarse, wherever there should be.
     pub(crate) fn is_whole(&self) -> bool {
-        !self.tiles.is_empty() && self.selection.pending().all(|id| id.level() > 0)
+        self.held() > 0 && self.streamer.selection().pending().all(|id| self.has_root_of(id))
+    }
+
+    fn has_root_of(&self, id: NodeId) -> bool {
+        id.level() > 0 || self.streamer.get(id).is_some()
     }
 
     pub(crate) fn held(&self) -> usize {
-        self.tiles.len()
+        self.streamer.held().len()
     }
 
     pub(crate) fn awaited(&self) -> usize {
-        self.selection.pending().count()
+        self.streamer.selection().pending().count()
     }
 }

@@ -6,11 +6,9 @@ use crate::mode::{Mode, distinct};
 use anyhow::Result;
 use bytemuck::{Pod, Zeroable};
 use cuesta::scatter::Instance;
-use cuesta::{Chunk, Kind, StandIn, World};
+use cuesta::{Chunk, Kind, PatchBuffers, StandIn, World};
 use glam::DVec3;
 
-/// Metres. Plants cost by the area, so a patch with wider cells has none, however tall.
-const WIDEST_CELL: f64 = 32.0;
 /// In one tile. They take 12 MB, and no graphics card could draw many such tiles.
 const MAX_PLANTS: usize = 250_000;
 
@@ -87,22 +85,13 @@ impl Models {
     }
 }
 
-/// The height of the shortest kind that a level has.
-pub(super) fn shortest(world: &World, level: u32) -> f32 {
-    match world.tree().spacing(level) {
-        spacing if spacing > WIDEST_CELL || !world.is_planted_at(spacing) => f32::INFINITY,
-        _ if level == world.tree().depth() => 0.0,
-        spacing => spacing as f32,
-    }
-}
-
 pub(super) fn stands(
     device: &wgpu::Device,
     world: &World,
     level: u32,
     chunk: &Chunk,
 ) -> Result<Vec<Stand>> {
-    let shortest_beyond = shortest(world, level.saturating_sub(1));
+    let shortest_beyond = PatchBuffers::shortest_plant(world, level.saturating_sub(1));
     let mut by_kind = vec![Vec::new(); world.kinds().len()];
     for &Instance { kind, position, rotation, scale, .. } in thinned(chunk.instances()) {
         let foot = (DVec3::from(position) - DVec3::from(chunk.mesh().origin())).as_vec3();

@@ -2,8 +2,8 @@
 //! shown together, so that no seam opens between them. Then the next round begins.
 
 use super::Tile;
-use super::workers::Job;
-use cuesta::lod::NodeId;
+use super::workers::Task;
+use cuesta::Streamer;
 use std::collections::BTreeMap;
 
 /// Metres. With wider cells the motion does not show.
@@ -16,7 +16,8 @@ pub(super) struct Ripples {
     shown_at: f64,
     /// The moment that is being painted.
     next: Option<f64>,
-    painted: BTreeMap<NodeId, wgpu::Buffer>,
+    /// By the job that built the tile. It is `None` until the colours arrive.
+    painted: BTreeMap<u64, Option<wgpu::Buffer>>,
 }
 
 impl Ripples {
@@ -25,29 +26,42 @@ impl Ripples {
         self.shown_at
     }
 
-    /// Call it only when no tile is awaited: one that is being built has the moment that is on show.
-    pub(super) fn advance(&mut self, seconds: f64, tiles: &mut BTreeMap<NodeId, Tile>) {
-        if self.jobs(tiles).next().is_some() {
-            return;
+    /// Gives what is to be painted. Call it only when no tile is awaited: one that is being built has the
+    /// moment that is on show.
+    pub(super) fn advance(&mut self, seconds: f64, streamer: &mut Streamer<Tile>) -> Vec<Task> {
+        let moving: Vec<_> = streamer.held().filter(|(_, tile)| tile.moves).collect();
+        let is_painted = |tile: &Tile| matches!(self.painted.get(&tile.job), Some(Some(_)));
+        if let Some(seconds) = self.next {
+            if !moving.iter().all(|(_, tile)| is_painted(tile)) {
+                let mut tasks = Vec::new();
+                for (id, &Tile { job, .. }) in moving {
+                    self.painted.entry(job).or_insert_with(|| {
+                        tasks.push(Task::Repaint {
+                            job,
+                            id,
+                            world: streamer.world().clone(),
+                            seconds,
+                        });
+                        None
+                    });
+                }
+                return tasks;
+            }
+            for id in moving.into_iter().map(|(id, _)| id).collect::<Vec<_>>() {
+                if let Some(tile) = streamer.get_mut(id)
+                    && let Some(Some(colours)) = self.painted.remove(&tile.job)
+                {
+                    tile.colours = colours;
+                }
+            }
+            self.painted.clear();
+            self.shown_at = seconds;
         }
-        for (id, colours) in std::mem::take(&mut self.painted) {
-            tiles.entry(id).and_modify(|tile| tile.colours = colours);
-        }
-        self.shown_at = self.next.unwrap_or(self.shown_at);
         self.next = (seconds >= self.shown_at + INTERVAL).then_some(seconds);
+        Vec::new()
     }
 
-    pub(super) fn jobs(&self, tiles: &BTreeMap<NodeId, Tile>) -> impl Iterator<Item = Job> {
-        self.next.into_iter().flat_map(move |seconds| {
-            let due =
-                tiles.iter().filter(|(id, tile)| tile.moves && !self.painted.contains_key(id));
-            due.map(move |(&id, _)| Job { id, seconds, is_repaint: true })
-        })
-    }
-
-    pub(super) fn receive(&mut self, job: Job, colours: wgpu::Buffer) {
-        if self.next == Some(job.seconds) {
-            self.painted.insert(job.id, colours);
-        }
+    pub(super) fn receive(&mut self, job: u64, colours: wgpu::Buffer) {
+        self.painted.entry(job).and_modify(|painted| *painted = Some(colours));
     }
 }

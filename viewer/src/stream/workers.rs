@@ -3,24 +3,29 @@
 use super::tile::{Builder, Tile, TileSource};
 use anyhow::{Result, anyhow};
 use cuesta::lod::NodeId;
-use std::collections::{BTreeSet, VecDeque};
+use cuesta::{Job, World};
+use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
 
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Job {
-    pub(super) id: NodeId,
-    /// How long the lakes have moved for.
-    pub(super) seconds: f64,
-    /// Whether only new colours are wanted, for a tile that is already held.
-    pub(super) is_repaint: bool,
+/// Each has the seconds that the lakes have moved for.
+pub(super) enum Task {
+    Build(Job, f64),
+    /// New colours for the tile that `job` built.
+    Repaint {
+        job: u64,
+        id: NodeId,
+        world: World,
+        seconds: f64,
+    },
 }
 
-pub(super) enum JobOutput {
-    Tile(Tile),
-    Colours(wgpu::Buffer),
+/// Each has its job's id.
+pub(super) enum Done {
+    Build(u64, Result<Box<Tile>>),
+    Repaint(u64, Result<wgpu::Buffer>),
 }
 
 /// Dropping it cancels the work under way, and does not wait for that to end.
@@ -43,10 +48,8 @@ struct Shared {
 #[derive(Default)]
 struct JobQueue {
     /// Most urgent first.
-    waiting: VecDeque<Job>,
-    /// Taken, and not yet collected. What has failed stays here, and so is not tried again.
-    in_progress: BTreeSet<NodeId>,
-    done: Vec<(Job, Result<JobOutput>)>,
+    waiting: VecDeque<Task>,
+    done: Vec<Done>,
 }
 
 impl Workers {
@@ -59,41 +62,43 @@ impl Workers {
             let (shared, source) = (shared.clone(), source.clone());
             threads.0.push(thread::spawn(move || {
                 let mut builder = Builder::new(source, &shared.is_closed);
-                while let Some(job) = shared.take() {
-                    let output = run_job(job, &mut builder);
-                    shared.queue().done.push((job, output));
+                while let Some(task) = shared.take() {
+                    let done = run(task, &mut builder);
+                    shared.queue().done.push(done);
                 }
             }));
         }
         Self(shared)
     }
 
-    /// Replaces the jobs that have not been begun, so that none is stale or out of turn.
-    pub(super) fn submit(&self, jobs: impl Iterator<Item = Job>) {
-        let JobQueue { waiting, in_progress, .. } = &mut *self.0.queue();
-        waiting.clear();
-        waiting.extend(jobs.filter(|job| !in_progress.contains(&job.id)));
+    /// Changes the tasks that have not been begun.
+    pub(super) fn reorder(&self, change: impl FnOnce(&mut VecDeque<Task>)) {
+        let waiting = &mut self.0.queue().waiting;
+        change(waiting);
         if !waiting.is_empty() {
             self.0.has_work.notify_all();
         }
     }
 
-    pub(super) fn collect(&self) -> Vec<(Job, Result<JobOutput>)> {
-        let JobQueue { in_progress, done, .. } = &mut *self.0.queue();
-        for (job, _) in done.iter().filter(|(_, output)| output.is_ok()) {
-            in_progress.remove(&job.id);
+    pub(super) fn collect(&self) -> Vec<Done> {
+        std::mem::take(&mut self.0.queue().done)
+    }
+}
+
+fn run(task: Task, builder: &mut Builder<'_>) -> Done {
+    match task {
+        Task::Build(job, seconds) => {
+            Done::Build(job.id(), without_panic(|| builder.build(&job, seconds).map(Box::new)))
         }
-        std::mem::take(done)
+        Task::Repaint { job, id, world, seconds } => {
+            Done::Repaint(job, without_panic(|| builder.repaint(&world, id, seconds)))
+        }
     }
 }
 
 /// A panic becomes an error, or the tile would be awaited for ever.
-fn run_job(Job { id, seconds, is_repaint }: Job, builder: &mut Builder<'_>) -> Result<JobOutput> {
-    let work = AssertUnwindSafe(|| match is_repaint {
-        true => builder.repaint(id, seconds).map(JobOutput::Colours),
-        false => builder.build(id, seconds).map(JobOutput::Tile),
-    });
-    catch_unwind(work).map_err(|panic| {
+fn without_panic<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
         let text = panic.downcast_ref::<String>().map(String::as_str);
         let text = text.or_else(|| panic.downcast_ref().copied()).unwrap_or("no reason was given");
         anyhow!("building a chunk failed: {text}")
@@ -123,15 +128,13 @@ impl Shared {
         self.queue.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Waits for a job. There is none once the workers are dropped.
-    fn take(&self) -> Option<Job> {
+    /// Waits for a task. There is none once the workers are dropped.
+    fn take(&self) -> Option<Task> {
         let is_open = || !self.is_closed.load(Ordering::Relaxed);
         let mut queue = self
             .has_work
             .wait_while(self.queue(), |queue| queue.waiting.is_empty() && is_open())
             .ok()?;
-        let job = queue.waiting.pop_front().filter(|_| is_open())?;
-        queue.in_progress.insert(job.id);
-        Some(job)
+        queue.waiting.pop_front().filter(|_| is_open())
     }
 }

@@ -29,6 +29,7 @@ mod rivers;
 mod rock;
 mod stages;
 mod stored;
+mod streaming;
 
 use cuesta::heightfield::{Context, Grid, Region};
 use cuesta::{Chunk, ChunkParams, Draft, Error, Preset, Recipe, World};
