@@ -27,6 +27,9 @@ pub(crate) struct Args {
     changes: Vec<(String, String)>,
     #[command(flatten)]
     pub(crate) inputs: InputArgs,
+    /// Edits of the ground, as the brush saves them. A file that does not exist yet is made when you save
+    #[arg(long, value_name = "FILE")]
+    pub(crate) edits: Option<PathBuf>,
     /// Where to start: metres, or LAT,LON on a planet; metres above the ground; degrees from north and from level
     #[arg(long, value_name = "X,Z,ALTITUDE[,HEADING,PITCH]", allow_hyphen_values = true)]
     pub(crate) camera: Option<Pose>,

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use cuesta::World;
 use cuesta::lod::Viewer;
 use cuesta::noise::{Batch, direction_at, latitude_longitude};
-use glam::{DQuat, DVec3};
+use glam::{DQuat, DVec2, DVec3};
 use std::f64::consts::FRAC_PI_2;
 
 /// Metres to the nearest thing that can be seen.
@@ -81,6 +81,14 @@ impl Camera {
         let right = self.ahead.cross(self.up());
         let forward = self.ahead * self.pitch.cos() + self.up() * self.pitch.sin();
         [right, right.cross(forward), forward]
+    }
+
+    /// The unit direction through a point of the picture, which is measured right and up from its middle in
+    /// halves of its height.
+    pub(crate) fn ray(&self, point: DVec2) -> DVec3 {
+        let [right, above, forward] = self.axes();
+        let aside = point * (self.field_of_view.to_radians() / 2.0).tan();
+        (forward + right * aside.x + above * aside.y).normalize()
     }
 
     /// The level direction `heading` degrees clockwise from north.

@@ -7,12 +7,13 @@
 //! | `stream` | Chooses patches for the camera, and builds them on worker threads |
 //! | `render` | Draws them, relative to the camera |
 //! | `scene` | Replaces one stream by the next when the recipe changes |
-//! | `recipe`, `ui` | The editor, which an engine does not need |
+//! | `recipe`, `edits`, `ui` | The editor, which an engine does not need |
 
 #![forbid(unsafe_code)]
 
 mod args;
 mod camera;
+mod edits;
 mod gpu;
 mod mode;
 mod pose;

@@ -116,6 +116,12 @@ fn a_failure_names_its_cause() {
         (viewer(&["forest", "--set", "layers.hills.octaves=99"]), 1, "layers.hills.octaves"),
         (viewer(&["planet", "--camera", "91,0,5"]), 1, "latitude"),
         (viewer(&["forest", "--screenshot", "a.jpg"]), 1, ".png"),
+        (viewer(&["forest", "--edits", "broken.toml"]), 1, "cannot load broken.toml"),
+        (
+            viewer(&["forest", "--edits", "absent", "--screenshot", "a.png"]),
+            1,
+            "cannot load absent",
+        ),
         (viewer(&["forest", "--camera", "1,2"]), 2, "three numbers or five"),
         (viewer(&["forest", "--size", "0x9"]), 2, "from 1 to"),
     ];

@@ -39,6 +39,8 @@ pub(super) struct Frame {
     has_open_sea: u32,
     is_shaded: u32,
     shows_flow: u32,
+    ring: Vec3,
+    ring_radius: f32,
 }
 
 impl Frame {
@@ -86,6 +88,8 @@ impl Frame {
             has_open_sea: (range.is_none() && world.sea_level().is_some()).into(),
             is_shaded: (scene.stream.mode == Mode::Shaded).into(),
             shows_flow: (scene.stream.mode == Mode::Flow).into(),
+            ring: scene.ring.map_or(Vec3::ZERO, |ring| (ring.centre - camera.position).as_vec3()),
+            ring_radius: scene.ring.map_or(0.0, |ring| ring.radius as f32),
         }
     }
 

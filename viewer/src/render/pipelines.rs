@@ -10,6 +10,7 @@ const SHADERS: &str = concat!(
     include_str!("shaders/air.wgsl"),
     include_str!("shaders/light.wgsl"),
     include_str!("shaders/sky.wgsl"),
+    include_str!("shaders/ring.wgsl"),
     include_str!("shaders/ground.wgsl"),
     include_str!("shaders/water.wgsl"),
     include_str!("shaders/plant.wgsl"),

@@ -3,6 +3,7 @@
 
 use crate::args::Args;
 use crate::camera::Camera;
+use crate::edits::GroundEdits;
 use crate::gpu::{self, Faults, Gpu};
 use crate::pose::Pose;
 use crate::recipe::{Inputs, WorldBuild};
@@ -12,6 +13,7 @@ use anyhow::Result;
 use cuesta::heightfield::Context;
 use cuesta::{Recipe, World};
 use cuesta_cli::messages::warn;
+use glam::DVec3;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -25,6 +27,11 @@ pub(crate) struct Scene {
     pub(crate) camera: Camera,
     pub(crate) sun: Sun,
     pub(crate) stream: Stream,
+    /// They outlast the recipe.
+    pub(crate) edits: GroundEdits,
+    /// Their number, when the streams were last given them.
+    streamed_edits: u64,
+    pub(crate) ring: Option<Ring>,
     /// Why the last recipe asked for is not on show.
     recipe_error: Option<String>,
     /// What has gone wrong with the world that is, which another style may mend.
@@ -41,6 +48,13 @@ pub(crate) struct Scene {
     threads: WorkerThreads,
 }
 
+/// Where the brush is.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Ring {
+    pub(crate) centre: DVec3,
+    pub(crate) radius: f64,
+}
+
 struct Incoming {
     stream: Stream,
     /// Whether it has a new recipe, and not only a new style.
@@ -53,6 +67,7 @@ pub(crate) struct Opening {
     world: World,
     camera: Camera,
     inputs: Inputs,
+    edits: GroundEdits,
 }
 
 impl Opening {
@@ -61,13 +76,22 @@ impl Opening {
         let (world, warnings) = inputs.world(recipe, &mut Context::new())?;
         warnings.iter().for_each(|warning| warn(warning));
         let pose = args.camera.unwrap_or_else(|| Pose::overlooking(&world));
-        Ok(Self { camera: Camera::new(&world, pose, args.field_of_view)?, world, inputs })
+        let edits = match &args.edits {
+            // A window can make the file, and a screenshot cannot.
+            Some(path) if path.exists() || args.screenshot.is_some() => {
+                GroundEdits::open(&world, path)?
+            }
+            Some(path) => GroundEdits::new(&world, path),
+            None => GroundEdits::new(&world, &args.recipe.with_extension("edits")),
+        };
+        let camera = Camera::new(&world.with_edits(edits.edits())?, pose, args.field_of_view)?;
+        Ok(Self { camera, world, inputs, edits })
     }
 }
 
 impl Scene {
     pub(crate) fn new(gpu: &Gpu, opening: Opening, args: &Args) -> Result<Self> {
-        let Opening { world, camera, inputs } = opening;
+        let Opening { world, camera, inputs, edits } = opening;
         let detail = args.detail.unwrap_or(if gpu::is_software(gpu) { 2.0 } else { 4.0 });
         let style = Style { mode: args.mode, detail, turns: args.screenshot.is_none() };
         let mut threads = WorkerThreads::default();
@@ -76,6 +100,9 @@ impl Scene {
             camera,
             faults: Faults::watch(gpu),
             stream: Stream::new(&gpu.device, world, style, &mut threads)?,
+            edits,
+            streamed_edits: 0,
+            ring: None,
             recipe_error: None,
             view_error: None,
             style,
@@ -99,8 +126,8 @@ impl Scene {
     pub(crate) fn set_style(&mut self, style: Style) {
         if std::mem::replace(&mut self.style, style) != style {
             let (world, is_edit) = match self.incoming.take() {
-                Some(incoming) => (incoming.stream.world, incoming.is_edit),
-                None => (self.stream.world.clone(), false),
+                Some(incoming) => (incoming.stream.unedited, incoming.is_edit),
+                None => (self.stream.unedited.clone(), false),
             };
             let begun = self.start_streaming(world, is_edit);
             self.report(begun, is_edit);
@@ -110,6 +137,8 @@ impl Scene {
     /// Moves on by a frame of `pixels`, and never waits.
     pub(crate) fn update(&mut self, pixels: [u32; 2], seconds: f64) {
         self.collect_faults();
+        let edited = self.stream_edits();
+        self.report(edited, false);
         let made = self.make();
         self.report(made, true);
         if let Some(incoming) = self.incoming.take() {
@@ -124,7 +153,10 @@ impl Scene {
 
     /// Why the picture is not what was asked for.
     pub(crate) fn errors(&self) -> impl Iterator<Item = &str> {
-        [&self.recipe_error, &self.view_error].into_iter().flatten().map(String::as_str)
+        [&self.recipe_error, &self.stream.misfit, &self.view_error]
+            .into_iter()
+            .flatten()
+            .map(String::as_str)
     }
 
     /// Why the graphics card can draw nothing more, if that has happened.
@@ -135,6 +167,7 @@ impl Scene {
     /// Whether the last world asked for is on show, in full detail.
     pub(crate) fn is_settled(&self) -> bool {
         self.wanted.is_none()
+            && self.streamed_edits == self.edits.number()
             && self.building.is_none()
             && self.incoming.is_none()
             && self.stream.is_settled()
@@ -151,6 +184,19 @@ impl Scene {
     /// The height of the ground or water under the camera, once a tile is there.
     pub(crate) fn floor(&self) -> Option<f64> {
         self.stream.floor(self.camera.position, 0.0).map(|floor| floor.height)
+    }
+
+    fn stream_edits(&mut self) -> Result<()> {
+        if std::mem::replace(&mut self.streamed_edits, self.edits.number()) == self.edits.number() {
+            return Ok(());
+        }
+        // The streams try again whatever the last edits made fail.
+        self.view_error = None;
+        let incoming = self.incoming.as_mut().map(|incoming| &mut incoming.stream);
+        incoming
+            .into_iter()
+            .chain([&mut self.stream])
+            .try_for_each(|stream| stream.set_edits(self.edits.edits()))
     }
 
     fn make(&mut self) -> Result<()> {
@@ -172,7 +218,8 @@ impl Scene {
     }
 
     fn start_streaming(&mut self, world: World, is_edit: bool) -> Result<()> {
-        let stream = Stream::new(&self.device, world, self.style, &mut self.threads)?;
+        let mut stream = Stream::new(&self.device, world, self.style, &mut self.threads)?;
+        stream.set_edits(self.edits.edits())?;
         let incoming = Incoming { stream, is_edit, frames: 0 };
         let world = &incoming.stream.world;
         if world.radius() == self.camera.radius {

@@ -10,6 +10,7 @@ use glam::{DVec2, DVec3};
 pub(crate) struct Floor {
     /// Of the ground, or of the water over it.
     pub(crate) height: f64,
+    pub(crate) ground: f64,
     /// Of the tile that gave it.
     pub(crate) spacing: f64,
 }
@@ -21,8 +22,10 @@ impl Stream {
         let levels = (0..=tree.depth()).rev();
         levels.filter(|&level| level == 0 || tree.spacing(level) >= spacing).find_map(|level| {
             let (id, at) = self.locate(position, level)?;
-            let height = on_triangles(&self.streamer.get(id)?.surface, tree.cells() as usize, at);
-            Some(Floor { height, spacing: tree.spacing(level) })
+            let tile = self.streamer.get(id)?;
+            let [height, ground] = [&tile.surface, &tile.ground]
+                .map(|heights| on_triangles(heights, tree.cells() as usize, at));
+            Some(Floor { height, ground, spacing: tree.spacing(level) })
         })
     }
 

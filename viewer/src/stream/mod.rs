@@ -3,6 +3,7 @@
 
 mod floor;
 mod indices;
+mod pick;
 mod plants;
 mod ripples;
 mod tile;
@@ -17,7 +18,7 @@ use crate::mode::Mode;
 use anyhow::Result;
 use cuesta::lod::{NodeId, SelectionParams, Viewer};
 use cuesta::mesh::PatchParams;
-use cuesta::{SharedIndices, StreamEvent, Streamer, World};
+use cuesta::{Edits, SharedIndices, StreamEvent, Streamer, World};
 use ripples::Ripples;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -41,7 +42,11 @@ pub(crate) struct Style {
 }
 
 pub(crate) struct Stream {
+    /// With the newest edits, and with none.
     pub(crate) world: World,
+    pub(crate) unedited: World,
+    /// Why the world is shown without the edits, if it is.
+    pub(crate) misfit: Option<String>,
     pub(crate) mode: Mode,
     pub(crate) models: Vec<Models>,
     pub(crate) stats: BuildStats,
@@ -106,8 +111,23 @@ impl Stream {
             indices: SharedIndices::new(&world)?,
             ripples: Ripples::default(),
             workers: Workers::start(&source, threads),
+            unedited: world.clone(),
+            misfit: None,
             world,
         })
+    }
+
+    /// Edits that do not fit the world, such as a plane's on a planet, are left out.
+    pub(crate) fn set_edits(&mut self, edits: &Edits) -> Result<()> {
+        let fitted = (!edits.is_empty()).then(|| self.streamer.set_edits(edits));
+        if !matches!(fitted, Some(Ok(()))) {
+            self.streamer.set_edits(self.unedited.edits())?;
+        }
+        self.misfit = fitted.and_then(Result::err).map(|error| {
+            format!("the edits of the ground are kept, but do not fit this recipe: {error}")
+        });
+        self.world = self.streamer.world().clone();
+        Ok(())
     }
 
     /// Moves on by a frame. The water of `[lakes]` follows `seconds`.

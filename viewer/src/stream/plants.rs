@@ -114,6 +114,13 @@ pub(super) fn stands(
     by_kind.into_iter().enumerate().filter(|(_, plants)| !plants.is_empty()).map(stand).collect()
 }
 
+/// The ids of the plants that are drawn, and their feet from the chunk's origin.
+pub(super) fn feet(chunk: &Chunk) -> Vec<(u64, glam::Vec3)> {
+    let origin = DVec3::from(chunk.mesh().origin());
+    let foot = |plant: &Instance| (plant.id, (DVec3::from(plant.position) - origin).as_vec3());
+    thinned(chunk.instances()).map(foot).collect()
+}
+
 /// An even share of them, if they are too many.
 fn thinned<T>(plants: &[T]) -> impl Iterator<Item = &T> {
     plants.iter().step_by(plants.len().div_ceil(MAX_PLANTS).max(1))

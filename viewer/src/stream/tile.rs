@@ -24,7 +24,8 @@ pub(crate) struct Tile {
     /// The centre and radius of a sphere that holds its ground.
     pub(crate) bounds: (DVec3, f64),
     pub(super) heights: Interval,
-    /// The height of the ground or the water at each sample.
+    /// At each sample: the height of the ground, and of the ground or the water.
+    pub(super) ground: Vec<f32>,
     pub(super) surface: Vec<f32>,
     pub(crate) vertices: wgpu::Buffer,
     /// Apart from the vertices, since they alone change as lakes move.
@@ -37,6 +38,8 @@ pub(crate) struct Tile {
     /// Whether its colours follow the time.
     pub(super) moves: bool,
     pub(crate) stands: Vec<Stand>,
+    /// Each plant's id, and its foot from the origin.
+    pub(super) feet: Vec<(u64, Vec3)>,
     /// To generate, without the upload.
     pub(super) took: Duration,
 }
@@ -112,6 +115,7 @@ impl<'a> Builder<'a> {
             origin: patch.origin().into(),
             bounds: bounding_sphere(patch.origin().into(), patch.positions()[0]),
             heights: patch.height_range(),
+            ground: chunk.maps().heights().into(),
             surface: surface.map(|(ground, depth)| ground + depth.max(0.0)).collect(),
             vertices: upload(device, wgpu::BufferUsages::VERTEX, &vertices(patch, *mode))?,
             colours: self.upload_colours(&own, &parents)?,
@@ -120,6 +124,7 @@ impl<'a> Builder<'a> {
             has_water,
             moves: has_water && moved(world, id, 0, seconds).is_some(),
             stands: plants::stands(device, world, id.level(), chunk)?,
+            feet: plants::feet(chunk),
             took,
         };
         if tile.moves && seconds != 0.0 {

@@ -52,6 +52,13 @@ impl FileBar {
         self.error = result.err().map(|error| format!("{error:#}"));
     }
 
+    /// As [`Self::report`], for what is tried every frame: success leaves the last error on show.
+    pub(super) fn report_failure(&mut self, result: Result<()>) {
+        if result.is_err() {
+            self.report(result);
+        }
+    }
+
     pub(super) fn show(&mut self, ui: &mut Ui, document: &Document) {
         if ui.input(|input| input.pointer.any_pressed()) {
             self.error = None;
@@ -77,7 +84,6 @@ impl FileBar {
         if document.is_in_conflict() {
             self.ask_about_conflict(ui);
         }
-        self.ask_before_closing(ui, document);
     }
 
     /// For the keys that have no value yet, and so no control.
@@ -104,15 +110,13 @@ impl FileBar {
             Some(Action::Revert) => document.revert(),
         };
         // Otherwise the reason why that value was refused stays on show.
-        if done.is_err() {
-            self.report(done);
-        }
+        self.report_failure(done);
     }
 
     /// Keeps the window open if it has unsaved edits, and brings it up to ask about them.
-    pub(super) fn hold_close(&mut self, ctx: &egui::Context, document: &Document) {
+    pub(super) fn hold_close(&mut self, ctx: &egui::Context, is_unsaved: bool) {
         let is_asked_to = ctx.input(|input| input.viewport().close_requested());
-        if is_asked_to && document.is_edited() && !self.may_close() {
+        if is_asked_to && is_unsaved && !self.may_close() {
             ctx.send_viewport_cmd(ViewportCommand::CancelClose);
             ctx.send_viewport_cmd(ViewportCommand::Minimized(false));
             ctx.send_viewport_cmd(ViewportCommand::Focus);
@@ -150,10 +154,15 @@ impl FileBar {
         });
     }
 
-    fn ask_before_closing(&mut self, ui: &Ui, document: &Document) {
+    /// `unsaved` has the names of what would be lost.
+    pub(super) fn ask_before_closing<'a>(
+        &mut self,
+        ui: &Ui,
+        unsaved: impl Iterator<Item = &'a str>,
+    ) {
         if self.closing == Closing::Asking {
             egui::Modal::new(egui::Id::unique("closing")).show(ui.ctx(), |ui| {
-                ui.label(format!("{} has unsaved edits.", document.name()));
+                unsaved.for_each(|name| _ = ui.label(format!("{name} has unsaved edits.")));
                 ui.horizontal(|ui| {
                     if ui.button("Go back").clicked() {
                         self.closing = Closing::No;

@@ -1,7 +1,13 @@
 //! The window: a view of the world, and a panel beside it.
 
+mod brush;
+#[cfg(test)]
+mod brush_tests;
 mod controls;
 mod curve;
+#[cfg(test)]
+mod driver;
+mod edits_bar;
 mod file_bar;
 mod navigation;
 mod readout;
@@ -15,7 +21,9 @@ use crate::gpu::{self, Gpu};
 use crate::recipe::Document;
 use crate::scene::{Opening, Scene};
 use anyhow::{Result, anyhow};
+use brush::Brush;
 use cuesta_cli::messages::warn;
+use edits_bar::EditsBar;
 use eframe::egui::{self, Ui};
 use eframe::egui_wgpu::RenderState;
 use file_bar::FileBar;
@@ -36,6 +44,8 @@ struct App {
     viewport: Viewport,
     navigation: Navigation,
     file_bar: FileBar,
+    brush: Brush,
+    edits_bar: EditsBar,
     /// Why the window closed itself, if it did.
     failure: Rc<OnceCell<String>>,
 }
@@ -76,6 +86,8 @@ impl App {
             viewport: Viewport::new(gpu, state),
             navigation: Navigation::default(),
             file_bar: FileBar::new(&document),
+            brush: Brush::default(),
+            edits_bar: EditsBar::default(),
             document,
             failure,
         }
@@ -92,7 +104,8 @@ impl App {
     }
 
     fn rescue_edits(&mut self) {
-        if let Some(whereabouts) = self.document.rescue() {
+        for whereabouts in [self.document.rescue(), self.scene.edits.rescue()].into_iter().flatten()
+        {
             warn(&whereabouts);
         }
     }
@@ -112,7 +125,8 @@ impl App {
         }
         egui::CentralPanel::no_frame().show(ui, |ui| {
             let view = ui.allocate_response(ui.available_size(), egui::Sense::click_and_drag());
-            self.navigation.steer(&view, &mut self.scene);
+            self.navigation.steer(&view, &mut self.scene, self.brush.has_pointer(&view));
+            self.file_bar.report_failure(self.brush.work(&view, &mut self.scene));
             let drawn = self.viewport.show(ui, view.rect, &mut self.scene, now);
             let errors = [self.document.disk_error(), self.file_bar.error()].into_iter().flatten();
             readout::show(ui, view.rect, &self.scene, drawn, errors.chain(self.scene.errors()));
@@ -122,10 +136,21 @@ impl App {
     }
 
     fn panel(&mut self, ui: &mut Ui) {
+        let (edits, is_edited) = (&mut self.scene.edits, self.document.is_edited());
+        let by_key = self.edits_bar.shortcuts(ui, edits, is_edited);
         self.file_bar.show(ui, &self.document);
+        self.file_bar.report_failure(by_key.and(self.edits_bar.ask(ui, edits)));
+        let unsaved =
+            [is_edited.then(|| self.document.name()), edits.is_unsaved().then_some("The ground")];
+        self.file_bar.ask_before_closing(ui, unsaved.into_iter().flatten());
         ui.separator();
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             view_options::show(ui, &mut self.scene, &mut self.navigation);
+            let title = if self.scene.edits.is_unsaved() { "Brush (edited)" } else { "Brush" };
+            egui::CollapsingHeader::new(title).id_salt("brush").show(ui, |ui| {
+                self.brush.show(ui, &self.scene.stream.world);
+                self.file_bar.report_failure(self.edits_bar.show(ui, &mut self.scene));
+            });
             ui.separator();
             let mut settings = self.document.settings().clone();
             controls::show(ui, self.document.recipe(), &mut settings);
@@ -143,7 +168,7 @@ impl eframe::App for App {
     /// Unlike `ui`, this runs while the window is hidden.
     fn logic(&mut self, ctx: &egui::Context, _: &mut eframe::Frame) {
         self.close_if_gpu_is_lost(ctx);
-        self.file_bar.hold_close(ctx, &self.document);
+        self.file_bar.hold_close(ctx, self.document.is_edited() || self.scene.edits.is_unsaved());
     }
 
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {

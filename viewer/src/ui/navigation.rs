@@ -29,12 +29,15 @@ pub(super) struct Navigation {
 }
 
 impl Navigation {
-    pub(super) fn steer(&mut self, view: &Response, scene: &mut Scene) {
+    /// While `is_brushing`, the left button is not the camera's.
+    pub(super) fn steer(&mut self, view: &Response, scene: &mut Scene, is_brushing: bool) {
         // A camera may outrun the tiles, and must still be able to come back.
         let floor = scene.floor().unwrap_or_else(|| scene.stream.world.height_range().min().into());
         let (before, camera) = (scene.camera.position, &mut scene.camera);
         let altitude = (camera.height() - floor).max(LOWEST);
-        Self::drag(view, camera, altitude);
+        if !(is_brushing && view.dragged_by(PointerButton::Primary)) {
+            Self::drag(view, camera, altitude);
+        }
         let has_keys = !view.ctx.egui_wants_keyboard_input();
         let is_pointed_at = view.hovered();
         view.ctx.input(|input| {
@@ -61,7 +64,7 @@ impl Navigation {
         let radians = camera.field_of_view.to_radians() / f64::from(view.rect.height().max(1.0));
         let drag = DVec2::new(view.drag_delta().x.into(), view.drag_delta().y.into()) * radians;
         let orbit = camera.radius.filter(|radius| altitude > ORBIT * radius);
-        if view.dragged_by(PointerButton::Primary) && orbit.is_none() {
+        if view.dragged() && !view.dragged_by(PointerButton::Secondary) && orbit.is_none() {
             camera.turn(1.5 * drag.x, -1.5 * drag.y);
         } else if view.dragged() {
             // The ground stays under the pointer, though the camera is further from the centre than it.

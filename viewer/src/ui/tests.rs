@@ -1,139 +1,19 @@
-//! The whole app, driven by a pointer and keys. It needs a GPU, and no window.
+//! The recipe's editor and the camera, driven by a pointer and keys.
 
-use super::App;
-use crate::args::Args;
-use crate::gpu::{self, Gpu};
-use crate::recipe::Document;
-use crate::scene::{Opening, Scene};
-use clap::Parser;
+use super::driver::{Driver, FOR_EVER, HILLS, changed_share, hills};
 use cuesta::heightfield::Context;
 use cuesta::lod::NodeId;
 use cuesta::noise::CubeTile;
 use cuesta::{Chunk, ChunkParams, World};
 use eframe::egui::accesskit::Role;
 use eframe::egui::{self, Key, Pos2, vec2};
-use eframe::egui_wgpu::{RenderState, WgpuConfiguration};
-use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
-use std::time::{Duration, Instant};
-
-const HILLS: &str = r#"version = 1
-terrain = { height = "hills", range = [-300, 300] }
-lod = { cells = 8, spacing = 8, range = 2000 }
-layers.hills = { kind = "perlin", wavelength = 700, octaves = 3, amplitude = 60 }  # low
-"#;
-/// Only so that a test that would hang fails instead.
-const FOR_EVER: Duration = Duration::from_secs(300);
-
-struct Driver {
-    gpu: Gpu,
-    harness: Harness<'static, App>,
-    discards_edits: bool,
-}
-
-/// A test that ends with unsaved edits should leave no file of them behind.
-impl Drop for Driver {
-    fn drop(&mut self) {
-        if self.discards_edits {
-            self.harness.state_mut().file_bar.allow_close();
-        }
-    }
-}
-
-impl Driver {
-    fn start(arguments: &[&str]) -> Self {
-        let (args, gpu) =
-            (Args::parse_from(["cuesta-viewer"].iter().chain(arguments)), gpu::open().unwrap());
-        let mut document = Document::open(&args.recipe).unwrap();
-        document.set(&args.overrides()).unwrap();
-        let scene =
-            Scene::new(&gpu, Opening::new(document.recipe(), &args).unwrap(), &args).unwrap();
-        let config = WgpuConfiguration { wgpu_setup: gpu.clone().into(), ..Default::default() };
-        let state = pollster::block_on(RenderState::create(
-            &config,
-            &gpu.instance,
-            None,
-            Default::default(),
-        ))
-        .unwrap();
-        let app = App::new(&gpu, state, document, scene, Default::default());
-        let builder = Harness::builder()
-            .with_size([480.0, 900.0])
-            .with_pixels_per_point(0.5)
-            .with_max_steps(1);
-        let mut driver = Self {
-            gpu,
-            harness: builder.build_ui_state(|ui, app| app.show(ui), app),
-            discards_edits: true,
-        };
-        driver.settle();
-        driver
-    }
-
-    fn app(&self) -> &App {
-        self.harness.state()
-    }
-
-    fn until(&mut self, is_done: impl Fn(&Self) -> bool) {
-        let started = Instant::now();
-        while {
-            self.harness.step();
-            self.gpu.device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
-            !is_done(self)
-        } {
-            assert!(started.elapsed() < FOR_EVER);
-        }
-    }
-
-    fn settle(&mut self) {
-        self.until(|driver| driver.app().scene.is_settled());
-        assert_eq!(self.app().scene.errors().next(), None);
-    }
-
-    fn picture(&self) -> Vec<[u8; 3]> {
-        self.app().viewport.canvas.read(&self.gpu).unwrap()
-    }
-
-    fn click(&mut self, label: &str) {
-        self.harness.get_by_label(label).click();
-        self.harness.run_steps(2);
-    }
-
-    fn drag(&mut self, from: Pos2, to: Pos2) {
-        self.harness.hover_at(from);
-        self.harness.drag_at(from);
-        (1..=4).for_each(|step| self.harness.hover_at(from.lerp(to, step as f32 / 4.0)));
-        self.harness.drop_at(to);
-        self.harness.step();
-    }
-
-    fn ground(&self) -> f32 {
-        self.app().scene.stream.world.height_at([130.0, -420.0])
-    }
-}
-
-fn changed_share(before: &[[u8; 3]], after: &[[u8; 3]]) -> f64 {
-    let differs = |(a, b): &(&[u8; 3], &[u8; 3])| a.iter().zip(*b).any(|(a, b)| a.abs_diff(*b) > 3);
-    before.iter().zip(after).filter(differs).count() as f64 / before.len() as f64
-}
+use std::time::Instant;
 
 fn patch(world: &World, id: NodeId) -> Chunk {
     let mut chunk = Chunk::new();
     world.patch(id, ChunkParams::default(), &mut chunk, &mut Context::new()).unwrap();
     chunk
-}
-
-fn hills() -> (tempfile::TempPath, Driver) {
-    let path = tempfile::Builder::new()
-        .prefix("hills")
-        .suffix(".toml")
-        .tempfile()
-        .unwrap()
-        .into_temp_path();
-    std::fs::write(&path, HILLS).unwrap();
-    let driver =
-        Driver::start(&[path.to_str().unwrap(), "--mode", "height", "--camera", "0,0,400,0,-50"]);
-    (path, driver)
 }
 
 #[test]
@@ -325,24 +205,12 @@ fn saving_takes_in_a_value_that_is_still_being_typed() {
 #[test]
 fn a_hidden_window_with_edits_does_not_close() {
     let (_path, mut driver) = hills();
-    let is_held = |driver: &mut Driver| {
-        let mut input = egui::RawInput::default();
-        let window = input.viewports.entry(egui::ViewportId::ROOT).or_default();
-        window.events.push(egui::ViewportEvent::Close);
-        let output = egui::Context::default().run_logic(&input, |ctx| {
-            eframe::App::logic(driver.harness.state_mut(), ctx, &mut eframe::Frame::_new_kittest());
-        });
-        output
-            .viewport_commands
-            .values()
-            .any(|all| all.contains(&egui::ViewportCommand::CancelClose))
-    };
-    assert!(!is_held(&mut driver));
+    assert!(!driver.is_held_open());
     driver.click("next");
-    assert!(is_held(&mut driver));
+    assert!(driver.is_held_open());
     driver.harness.run_steps(2);
     driver.click("Close and lose them");
-    assert!(!is_held(&mut driver));
+    assert!(!driver.is_held_open());
 }
 
 /// The text of the file that the edits of the recipe at `path` were rescued into. The file is removed.

@@ -28,6 +28,9 @@ struct Frame {
     has_open_sea: u32,
     is_shaded: u32,
     shows_flow: u32,
+    // The brush's centre and radius, which is zero if there is none.
+    ring: vec3f,
+    ring_radius: f32,
 }
 
 struct TileUniforms {

@@ -58,13 +58,14 @@ fn ground_fragment(point: Point) -> @location(0) vec4f {
     let normal = normalize(point.normal);
     if frame.is_shaded == 0u {
         let stripes = select(1.0, flow_stripes(point, normal), frame.shows_flow != 0u);
-        return diagram(point.colour * stripes, point.position, normal);
+        return with_ring(diagram(point.colour * stripes, point.position, normal), point.position);
     }
     // Stands in for a game's textures, and gives the eye something to hold between vertices.
     let blur = frame.pixel * length(point.position);
     let grit = 0.11 * filtered_noise(point.position, 0.125, blur) + 0.1 * filtered_noise(point.position + 0.3, 0.5, blur)
         + 0.07 * filtered_noise(point.position + 0.7, 2.0, blur);
-    return final_colour(point.colour * (1.0 + grit) * irradiance(point.position, normal, 0.0), point.position, point.clip.xy);
+    let light = point.colour * (1.0 + grit) * irradiance(point.position, normal, 0.0);
+    return with_ring(final_colour(light, point.position, point.clip.xy), point.position);
 }
 
 @vertex

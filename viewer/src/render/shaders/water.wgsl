@@ -66,6 +66,7 @@ fn water_light(position: vec3f, bed: vec3f, depth: f32, current: vec2f) -> vec3f
 
 @fragment
 fn water_fragment(point: Point) -> @location(0) vec4f {
-    return final_colour(water_light(point.position, point.colour, max(point.depth, 0.0), point.current), point.position, point.clip.xy);
+    let light = water_light(point.position, point.colour, max(point.depth, 0.0), point.current);
+    return with_ring(final_colour(light, point.position, point.clip.xy), point.position);
 }
 
