@@ -22,6 +22,7 @@
 //! | Places | [`Datum`], which is the plane or a sphere, and [`Shape`] |
 //! | What a designer builds | [`Features`], from [`PadParams`], [`RoadParams`], [`StampParams`] and [`Feature::hole`] |
 //! | Finding a road's way | [`RouteParams`], over a [`Country`], gives a [`Route`] |
+//! | Villages and roads without end | [`NetworkParams`] and [`SiteParams`] give a [`Network`], whose [`Planner`] finds [`Site`]s and [`Road`]s |
 //! | What a player changes | [`Edits`], by [`Stroke`]s, each of which gives a [`Change`]. [`History`] undoes them. |
 //!
 //! The ground is any [`NoiseFn`](noise::NoiseFn) of heights in metres: in two dimensions on the plane, and in three on a
@@ -44,6 +45,7 @@ mod box_tree;
 mod datum;
 mod edits;
 mod features;
+mod network;
 mod profile;
 mod route;
 mod runs;
@@ -56,6 +58,9 @@ pub use cuesta_noise_core::Error;
 pub use datum::Datum;
 pub use edits::{Change, Edits, History, Stroke};
 pub use features::{Feature, Features, PadParams, RoadParams, StampMode, StampParams};
+pub use network::{
+    Network, NetworkParams, Plan, PlanCache, PlanKey, Planner, Road, Site, SiteParams, Weight,
+};
 pub use route::{Country, Route, RouteParams};
 pub use shape::Shape;
 

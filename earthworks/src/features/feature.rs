@@ -1,7 +1,7 @@
 //! Each kind of feature, and its settings.
 
 use super::roadbed::Roadbed;
-use crate::Shape;
+use crate::{Route, Shape};
 use alloc::boxed::Box;
 use cuesta_noise_core::math::{max, min, smoothstep};
 use cuesta_noise_core::{Error, NoiseFn};
@@ -54,19 +54,11 @@ impl<const D: usize> Feature<'_, D> {
 }
 
 impl<'a, const D: usize> Feature<'a, D> {
-    /// A road with a height for each point of `path`.
-    pub(crate) fn planned_road(
-        path: Shape<D>,
-        heights: &[f32],
-        bridges: &[[usize; 2]],
-        max_grade: f64,
-        falloff: f64,
-    ) -> Result<Self, Error> {
-        let mut roadbed =
-            Roadbed::new(&path, path.chain.clone(), max_grade, check_falloff(falloff)?);
-        roadbed.heights = heights.iter().map(|&height| height.into()).collect();
-        roadbed.bridges = bridges.into();
-        Self::new(path, falloff, Kind::Road(roadbed))
+    /// The road that a route has planned.
+    pub(crate) fn planned_road(route: &Route<D>) -> Self {
+        let (roadbed, stations) = (Roadbed::of(route), route.stations().collect());
+        let shape = Shape::along(route.datum, stations, route.width() / 2.0);
+        Self { shape, falloff: roadbed.falloff(), kind: Kind::Road(roadbed) }
     }
 
     fn new(shape: Shape<D>, falloff: f64, kind: Kind<'a, D>) -> Result<Self, Error> {
@@ -79,7 +71,7 @@ fn check_falloff(metres: f64) -> Result<f64, Error> {
 }
 
 /// 1 up to a `distance` of 0, and 0 from `falloff` on.
-pub(super) fn fade(distance: f64, falloff: f64) -> f32 {
+pub(crate) fn fade(distance: f64, falloff: f64) -> f32 {
     if distance <= 0.0 { 1.0 } else { smoothstep((1.0 - distance / falloff) as f32) }
 }
 

@@ -8,7 +8,9 @@ mod feature;
 mod roadbed;
 mod survey;
 
+pub(crate) use feature::fade;
 pub use feature::{Feature, PadParams, RoadParams, StampMode, StampParams};
+pub(crate) use roadbed::Roadbed;
 
 use crate::Datum;
 use crate::box_tree::{Bounds, BoxTree};
@@ -212,13 +214,7 @@ fn lay<const D: usize>(
         }
         Kind::Road(roadbed) => {
             for ((height, &place), earlier) in samples.zip(claims) {
-                let demand = roadbed.demand(place);
-                if demand.claim > 0.0 {
-                    let target = (demand.claimed_height / demand.claim) as f32;
-                    let share = demand.yielding_claim / (demand.yielding_claim + *earlier);
-                    blend(height, target, demand.weight * share as f32);
-                    *earlier += demand.claim;
-                }
+                roadbed.lay(place, height, earlier);
             }
         }
         Kind::Stamp(layer, mode) => {

@@ -15,22 +15,25 @@
 
 use super::feature::fade;
 use crate::box_tree::{Bounds, BoxTree};
-use crate::datum::unit;
-use crate::{Datum, Shape, arc};
+use crate::{Datum, Route, Shape, arc};
+use alloc::vec;
 use alloc::vec::Vec;
+use core::mem::replace;
+use core::ops::Range;
 use cuesta_noise_core::Error;
-use cuesta_noise_core::math::{clamp, max};
+use cuesta_noise_core::math::{clamp, lerp, max};
 use glam::DVec3;
 
 /// ε², in square metres. Chosen to be small beside any road's width, and to keep claims finite.
 const SOFTENING: f64 = 0.01;
 /// ε² against earlier roads. Tuned on networks of routes: the earlier road rules within 0.25 m of its middle.
 const YIELDING: f64 = 0.06;
-/// How far a bank runs on under a bridge, in metres. Chosen to be less than a route keeps from a river.
-const ABUTMENT: f64 = 2.0;
+/// The steps in which a piece's grade is checked: alone, and where another road is near. Chosen to be about half a
+/// metre, and to be well under the 0.25 m over which one road yields to another.
+const CHECKS: [u32; 2] = [6, 24];
 
 #[derive(Debug)]
-pub(super) struct Roadbed<const D: usize> {
+pub(crate) struct Roadbed<const D: usize> {
     datum: Datum<D>,
     pub(super) stations: Vec<DVec3>,
     /// One for each station. Until the ground has been surveyed, there are none unless a route gave them.
@@ -39,19 +42,20 @@ pub(super) struct Roadbed<const D: usize> {
     pub(super) bridges: Vec<[usize; 2]>,
     pub(super) max_grade: f64,
     half_width: f64,
-    falloff: f64,
+    /// The width of the banks at each station.
+    banks: Vec<f64>,
     pieces: BoxTree,
 }
 
 /// What a road asks of one place.
 #[derive(Default)]
-pub(super) struct Demand {
-    pub(super) weight: f32,
-    pub(super) claim: f64,
+struct Demand {
+    weight: f32,
+    claim: f64,
     /// Its claim against earlier roads.
-    pub(super) yielding_claim: f64,
+    yielding_claim: f64,
     /// The sum of each piece's claim times its height.
-    pub(super) claimed_height: f64,
+    claimed_height: f64,
 }
 
 /// A piece that reaches some place.
@@ -69,45 +73,44 @@ impl<const D: usize> Roadbed<D> {
             return Err(Error::invalid("path", "missing", "a path of two points or more"));
         }
         Error::check("width", 2.0 * path.radius, 0.1..=1000.0)?;
-        Ok(Self::new(path, stations, max_grade, falloff))
+        let banks = vec![falloff; stations.len()];
+        Ok(Self::new(path.datum, stations, banks, path.radius, max_grade))
     }
 
-    pub(super) fn new(path: &Shape<D>, stations: Vec<DVec3>, max_grade: f64, falloff: f64) -> Self {
-        let (datum, half_width) = (path.datum, path.radius);
-        let reach =
-            |ends: &[DVec3]| arc::bounds(datum, [ends[0], ends[1]]).padded(half_width + falloff);
-        let pieces = BoxTree::new(stations.windows(2).map(reach));
+    /// The road that a route has planned.
+    pub(crate) fn of(route: &Route<D>) -> Self {
+        let widened = |values: &[f32]| values.iter().map(|&value| value.into()).collect();
+        let (stations, half_width) = (route.stations().collect(), route.width() / 2.0);
         Self {
-            datum,
-            stations,
-            heights: Vec::new(),
-            bridges: Vec::new(),
-            max_grade,
-            half_width,
-            falloff,
-            pieces,
+            heights: widened(route.heights()),
+            bridges: route.bridges().into(),
+            ..Self::new(route.datum, stations, widened(&route.banks), half_width, route.max_grade)
         }
     }
 
-    /// The share of a piece's weight that bridges leave at `place`. A bridge's own pieces have none, and the banks of
-    /// those that lead to it stop at its abutment, so they do not dam the river.
-    fn beside_bridges(&self, piece: usize, place: DVec3) -> f32 {
-        let next = self.bridges.partition_point(|&[_, last]| last <= piece);
-        let ahead = self.bridges.get(next).map(|&[first, _]| [first, first + 1]);
-        if ahead.is_some_and(|[first, _]| first <= piece) {
-            return 0.0;
-        }
-        let behind =
-            next.checked_sub(1).map(|before| self.bridges[before][1]).map(|last| [last, last - 1]);
-        let share = |[end, deck]: [usize; 2]| {
-            let (end, outwards) =
-                (self.stations[end], unit(self.stations[deck] - self.stations[end]));
-            let offset = self.stations[piece] - end;
-            let leads_to_it = offset.length() < 2.0 * (self.half_width + self.falloff)
-                && offset.dot(outwards) <= 0.0;
-            if leads_to_it { fade((place - end).dot(outwards), ABUTMENT) } else { 1.0 }
+    fn new(
+        datum: Datum<D>,
+        stations: Vec<DVec3>,
+        banks: Vec<f64>,
+        half_width: f64,
+        max_grade: f64,
+    ) -> Self {
+        let reach = |(ends, banks): (&[DVec3], &[f64])| {
+            arc::bounds(datum, [ends[0], ends[1]]).padded(half_width + max(banks[0], banks[1]))
         };
-        ahead.into_iter().chain(behind).map(share).product()
+        let pieces = BoxTree::new(stations.windows(2).zip(banks.windows(2)).map(reach));
+        let (heights, bridges) = (Vec::new(), Vec::new());
+        Self { datum, stations, heights, bridges, max_grade, half_width, banks, pieces }
+    }
+
+    /// The widest of its banks.
+    pub(super) fn falloff(&self) -> f64 {
+        self.banks.iter().copied().fold(0.0, max)
+    }
+
+    /// Whether it or its banks may reach `area`.
+    pub(crate) fn touches(&self, area: Bounds) -> bool {
+        self.pieces.any(area, |_| true)
     }
 
     pub(super) fn weight(&self, place: DVec3) -> f32 {
@@ -116,7 +119,65 @@ impl<const D: usize> Roadbed<D> {
         weight
     }
 
-    pub(super) fn demand(&self, place: DVec3) -> Demand {
+    /// The metres from `place` to the road's edge, which are negative on it, or `reach` if that is less.
+    pub(crate) fn distance(&self, place: DVec3, reach: f64, counts_bridges: bool) -> f64 {
+        let limit = self.half_width + reach;
+        let nearest = self.pieces.least(place, limit * limit, |piece| {
+            match counts_bridges || !self.is_bridge(piece) {
+                true => self.foot(piece, place).chord_squared,
+                false => f64::INFINITY,
+            }
+        });
+        nearest.map_or(reach, |squared| libm::sqrt(squared) - self.half_width)
+    }
+
+    /// Cuts or fills `height`, which is the ground's at `place`. `earlier` is the claim of the roads so far, and gains
+    /// this one's.
+    pub(crate) fn lay(&self, place: DVec3, height: &mut f32, earlier: &mut f64) {
+        let demand = self.demand(place);
+        if demand.claim > 0.0 {
+            let target = (demand.claimed_height / demand.claim) as f32;
+            let share = demand.yielding_claim / (demand.yielding_claim + *earlier);
+            let weight = demand.weight * share as f32;
+            *height = if weight == 1.0 { target } else { lerp(*height, target, weight) };
+            *earlier += demand.claim;
+        }
+    }
+
+    /// The first of `pieces` along whose middle the ground passes the grade, once all of `roads` are laid in order.
+    /// This road must be one of those.
+    pub(crate) fn too_steep(&self, mut pieces: Range<usize>, roads: &[&Self]) -> Option<usize> {
+        pieces.end = pieces.end.min(self.stations.len() - 1);
+        pieces.filter(|&piece| !self.is_bridge(piece)).find(|&piece| {
+            let [from, to] = [self.stations[piece], self.stations[piece + 1]];
+            let is_near = |road: &&&Self| road.distance(from, 1.0, false) < 1.0;
+            let steps = CHECKS[usize::from(roads.iter().filter(is_near).count() > 1)];
+            let height = |step: u32| {
+                let place = from + (to - from) * (f64::from(step) / f64::from(steps));
+                let (mut height, mut claim) = (self.heights[piece] as f32, 0.0);
+                roads
+                    .iter()
+                    .for_each(|road| road.lay(self.datum.project(place), &mut height, &mut claim));
+                height
+            };
+            let mut last = height(0);
+            let rounding = f64::from(last.abs() * f32::EPSILON);
+            let most = self.max_grade * (to - from).length() / f64::from(steps) + rounding;
+            (1..=steps)
+                .map(height)
+                .any(|next| f64::from((next - replace(&mut last, next)).abs()) > most)
+        })
+    }
+
+    fn is_bridge(&self, piece: usize) -> bool {
+        self.bridges.iter().any(|&[first, last]| (first..last).contains(&piece))
+    }
+
+    fn foot(&self, piece: usize, place: DVec3) -> arc::Foot {
+        arc::foot(self.datum, [self.stations[piece], self.stations[piece + 1]], place)
+    }
+
+    fn demand(&self, place: DVec3) -> Demand {
         let mut demand = Demand::default();
         self.for_each_near(place, |Near { piece, foot, weight }| {
             let length = (self.stations[piece + 1] - self.stations[piece]).length();
@@ -137,14 +198,15 @@ impl<const D: usize> Roadbed<D> {
         demand
     }
 
+    /// A bridge's own pieces are left out, since they move no ground.
     fn for_each_near(&self, place: DVec3, mut visit: impl FnMut(Near)) {
         self.pieces.for_each(Bounds::at(place), |piece| {
-            let foot =
-                arc::foot(self.datum, [self.stations[piece], self.stations[piece + 1]], place);
+            let foot = self.foot(piece, place);
             let distance = self.datum.arc_length(libm::sqrt(foot.chord_squared));
-            let weight =
-                fade(distance - self.half_width, self.falloff) * self.beside_bridges(piece, place);
-            if weight > 0.0 {
+            let [first, last] = [self.banks[piece], self.banks[piece + 1]];
+            let bank = first + (last - first) * clamp(foot.share, 0.0, 1.0);
+            let weight = fade(distance - self.half_width, bank);
+            if weight > 0.0 && !self.is_bridge(piece) {
                 visit(Near { piece, foot, weight });
             }
         });

@@ -10,6 +10,9 @@ use alloc::vec::Vec;
 use cuesta_noise_core::{Batch, Error, NoiseFn};
 use glam::DVec3;
 
+/// Surfaces that differ by less than this many metres are one. Tuned by eye.
+const FLUSH: f64 = 0.1;
+
 impl<const D: usize> Features<'_, D> {
     /// Completes the feature at `index`. All those before it must be complete.
     pub(super) fn survey(&mut self, index: usize, ground: &dyn NoiseFn<D>) -> Result<(), Error> {
@@ -62,9 +65,18 @@ impl<const D: usize> Features<'_, D> {
         let under: Vec<Under> = stations.iter().map(|&place| self.under(index, place)).collect();
         let all: Vec<usize> = (0..stations.len()).collect();
         let depth = |at: usize| under[at].road.unwrap_or(0.0);
-        for junction in all.split(|&at| under[at].road.is_none()) {
-            let middle = junction.iter().copied().min_by(|&a, &b| depth(a).total_cmp(&depth(b)));
-            if middle.is_some_and(|at| profile.pin(at, heights[at]) > JUNCTION_TOLERANCE) {
+        let middles = all.split(|&at| under[at].road.is_none()).filter_map(|junction| {
+            junction.iter().copied().min_by(|&a, &b| depth(a).total_cmp(&depth(b)))
+        });
+        // A route that knew of what it meets has been checked as it stands, and fitting it again could only spoil it.
+        let mut fixed = middles.clone().chain((0..stations.len()).filter(|&at| under[at].pad));
+        if !roadbed.heights.is_empty()
+            && fixed.all(|at| (roadbed.heights[at] - heights[at]).abs() < FLUSH)
+        {
+            return Ok(roadbed.heights.clone());
+        }
+        for at in middles {
+            if profile.pin(at, heights[at]) > JUNCTION_TOLERANCE {
                 let allowed =
                     "a grade at which it can meet each road that it crosses, or a longer path";
                 return Err(Error::invalid("max_grade", roadbed.max_grade, allowed));

@@ -1,7 +1,8 @@
 //! Turns a chain of moves into a line to drive along.
 //!
-//! The line relaxes like a springy rod, by gradient descent on the sum of its squared second differences. That rounds
-//! its corners, and unlike a blur it hardly shrinks a hairpin. Then it is drawn on to any road that it runs beside.
+//! The line relaxes like a springy rod, by Nesterov's accelerated descent on the sum of its squared second differences.
+//! That rounds its corners, and unlike a blur it hardly shrinks a hairpin. Then it is drawn on to any road that it runs
+//! beside.
 
 use super::corridor::Corridor;
 use crate::arc;
@@ -13,10 +14,10 @@ use glam::DVec3;
 
 /// Stations in a cell. Tuned by eye: a hairpin looks round.
 const STATIONS_IN_CELL: f64 = 4.0;
-/// The size of each step of descent. Derived: it is stable under 1/8.
-const RATE: f64 = 0.1;
-/// Derived: a corner is spread over (passes · rate)^¼ stations each way, which is one cell.
-const PASSES: usize = 2560;
+/// The size of each step of descent. Derived: with momentum, it is stable up to 1/16.
+const RATE: f64 = 0.06;
+/// Derived: a corner is spread over (passes² · rate / 8)^¼ stations each way, which is a little over one cell.
+const PASSES: usize = 260;
 /// A road is followed where its middle is within so many cells, and the cosine of the angle to it is above
 /// `ALONGSIDE`. Tuned by eye.
 const FOLLOWED: f64 = 1.25;
@@ -25,8 +26,8 @@ const ALONGSIDE: f64 = 0.85;
 const EASING: usize = 6;
 
 /// The stations of the smooth line through `nodes`.
-pub(super) fn align<const D: usize>(corridor: &Corridor<D>, nodes: &[usize]) -> Vec<DVec3> {
-    let datum = corridor.datum;
+pub(super) fn align<const D: usize>(corridor: &Corridor<'_, D>, nodes: &[usize]) -> Vec<DVec3> {
+    let datum = corridor.setting.datum;
     let (mut anchors, mut room) = (vec![corridor.nodes[nodes[0]].place], vec![0.0]);
     for ends in nodes.windows(2).map(|ends| [ends[0], ends[1]]) {
         for place in arc::steps(
@@ -49,7 +50,9 @@ fn relax(anchors: &[DVec3], room: &[f64]) -> Vec<DVec3> {
     let (mut line, mut bends) = (anchors.to_vec(), vec![DVec3::ZERO; anchors.len()]);
     let second_difference =
         |values: &[DVec3], at: usize| (values[at - 1] - values[at]) + (values[at + 1] - values[at]);
-    for _ in 0..PASSES {
+    let mut last = anchors.to_vec();
+    for pass in 0..PASSES {
+        let momentum = pass as f64 / (pass + 3) as f64;
         for (at, bend) in bends.iter_mut().enumerate().take(anchors.len() - 1).skip(1) {
             *bend = second_difference(&line, at);
         }
@@ -58,17 +61,18 @@ fn relax(anchors: &[DVec3], room: &[f64]) -> Vec<DVec3> {
             if shift.length_squared() > room[at] * room[at] {
                 shift *= room[at] / shift.length();
             }
-            line[at] = anchors[at] + shift;
+            let next = anchors[at] + shift;
+            (line[at], last[at]) = (next + (next - last[at]) * momentum, next);
         }
     }
-    line
+    last
 }
 
-fn follow_roads<const D: usize>(corridor: &Corridor<D>, line: &mut [DVec3]) {
+fn follow_roads<const D: usize>(corridor: &Corridor<'_, D>, line: &mut [DVec3]) {
     let last = line.len() - 1;
     let (mut shifts, mut following) = (vec![DVec3::ZERO; line.len()], vec![false; line.len()]);
     for at in 0..=last {
-        if let Some(road) = corridor.roads.nearest(line[at], 3.0 * corridor.cell) {
+        if let Some(road) = corridor.setting.roads.nearest(line[at], 3.0 * corridor.cell) {
             let heading = unit(line[(at + 1).min(last)] - line[at.saturating_sub(1)]);
             // Only sideways, so that stations beyond a road's end do not pile up on it.
             shifts[at] = road.to_middle - road.direction * road.to_middle.dot(road.direction);
@@ -81,6 +85,7 @@ fn follow_roads<const D: usize>(corridor: &Corridor<D>, line: &mut [DVec3]) {
         let share = around.iter().filter(|&&follows| follows).count() as f32 / around.len() as f32;
         let from_end = at.min(last - at) as f32 / (2 * EASING) as f32;
         line[at] = corridor
+            .setting
             .datum
             .project(line[at] + shifts[at] * f64::from(smoothstep(min(share, from_end))));
     }

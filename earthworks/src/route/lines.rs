@@ -1,37 +1,38 @@
 //! Many rivers or roads, in one index.
 
-use crate::box_tree::{Bounds, BoxTree};
+use crate::box_tree::BoxTree;
 use crate::datum::unit;
-use crate::{Datum, arc};
+use crate::{Datum, Route, arc};
 use alloc::vec::Vec;
-use cuesta_noise_core::math::clamp;
+use cuesta_noise_core::math::{clamp, max};
 use glam::DVec3;
 
-pub(super) struct Piece {
-    pub(super) ends: [DVec3; 2],
-    pub(super) heights: [f64; 2],
-    pub(super) half_width: f64,
+pub(crate) struct Piece {
+    pub(crate) ends: [DVec3; 2],
+    pub(crate) heights: [f64; 2],
+    pub(crate) half_width: f64,
 }
 
 /// The piece whose edge is nearest to some place.
 #[derive(Clone, Copy)]
-pub(super) struct Nearest {
+pub(crate) struct Nearest {
+    pub(crate) index: usize,
     /// Metres to its edge, which are negative inside.
-    pub(super) to_edge: f64,
+    pub(crate) to_edge: f64,
     /// From the place to its middle line.
-    pub(super) to_middle: DVec3,
-    pub(super) direction: DVec3,
-    pub(super) height: f64,
+    pub(crate) to_middle: DVec3,
+    pub(crate) direction: DVec3,
+    pub(crate) height: f64,
 }
 
-pub(super) struct Lines<const D: usize> {
+pub(crate) struct Lines<const D: usize> {
     datum: Datum<D>,
     pieces: Vec<Piece>,
     tree: BoxTree,
 }
 
 impl<const D: usize> Lines<D> {
-    pub(super) fn new(datum: Datum<D>, pieces: impl Iterator<Item = Piece>) -> Self {
+    pub(crate) fn new(datum: Datum<D>, pieces: impl Iterator<Item = Piece>) -> Self {
         let pieces: Vec<Piece> = pieces.collect();
         let tree = BoxTree::new(
             pieces.iter().map(|piece| arc::bounds(datum, piece.ends).padded(piece.half_width)),
@@ -39,22 +40,45 @@ impl<const D: usize> Lines<D> {
         Self { datum, pieces, tree }
     }
 
+    /// The pieces of some roads, numbered in order.
+    pub(crate) fn of_roads<'a>(datum: Datum<D>, roads: impl Iterator<Item = &'a Route<D>>) -> Self {
+        let pieces = roads.flat_map(|road| {
+            (1..road.points.len()).map(move |end| Piece {
+                ends: [end - 1, end].map(|at| road.station(at)),
+                heights: [end - 1, end].map(|at| road.heights[at].into()),
+                half_width: road.width / 2.0,
+            })
+        });
+        Self::new(datum, pieces)
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.pieces.is_empty()
+    }
+
     /// The nearest piece, if its edge is within `reach`.
-    pub(super) fn nearest(&self, place: DVec3, reach: f64) -> Option<Nearest> {
+    pub(crate) fn nearest(&self, place: DVec3, reach: f64) -> Option<Nearest> {
         let (mut best, mut to_edge) = (None, reach);
-        self.tree.for_each(Bounds::at(place).padded(reach), |index| {
+        // The search skips boxes that are further than the nearest edge so far. It never skips one that holds the place.
+        let bound = |metres: f64| max(metres, 0.0) * max(metres, 0.0) + f64::MIN_POSITIVE;
+        self.tree.least(place, bound(reach), |index| {
             let piece = &self.pieces[index];
             let foot = arc::foot(self.datum, piece.ends, place);
             let metres = libm::sqrt(foot.chord_squared) - piece.half_width;
             if metres < to_edge {
-                (best, to_edge) = (Some((piece, foot)), metres);
+                (best, to_edge) = (Some((index, foot)), metres);
             }
+            bound(metres)
         });
-        best.map(|(Piece { ends, heights, .. }, foot)| Nearest {
-            to_edge,
-            to_middle: foot.place - place,
-            direction: unit(ends[1] - ends[0]),
-            height: heights[0] + (heights[1] - heights[0]) * clamp(foot.share, 0.0, 1.0),
+        best.map(|(index, foot)| {
+            let Piece { ends, heights, .. } = &self.pieces[index];
+            Nearest {
+                index,
+                to_edge,
+                to_middle: foot.place - place,
+                direction: unit(ends[1] - ends[0]),
+                height: heights[0] + (heights[1] - heights[0]) * clamp(foot.share, 0.0, 1.0),
+            }
         })
     }
 }

@@ -1,24 +1,33 @@
 //! Finds the way for a road between two points.
 //!
 //! It is a least-cost path over a lattice, after Galin, Peytavie, Maréchal and Guérin, *Procedural Generation of Roads*
-//! (2010). The steps, each in its own file, are to survey a corridor, search it, smooth the line, and fit its heights.
+//! (2010). The steps, each in its own file, are to survey a corridor, search it, smooth the line, fit its heights, and
+//! size its banks. If the result has a fault, a toll is put on that place and the search is repeated.
 
 mod alignment;
+mod banks;
 mod corridor;
 mod country;
 mod levels;
 mod lines;
 mod moves;
+mod polyline;
 mod search;
+mod setting;
 
+pub(crate) use corridor::lattice;
 pub use country::Country;
+pub(crate) use country::Sounding;
+pub(crate) use levels::{Layout, lay_out, too_steep};
+pub(crate) use lines::Lines;
+pub use polyline::Route;
+pub(crate) use setting::Setting;
 
-use crate::profile::JUNCTION_TOLERANCE;
-use crate::{Datum, Feature, arc};
-use alloc::vec::Vec;
+use crate::arc;
 use corridor::Corridor;
+use cuesta_noise_core::math::min;
 use cuesta_noise_core::{Error, ErrorKind};
-use levels::Levels;
+use glam::DVec3;
 
 /// The shares of the greatest grade that a route is planned at, in turn. The rest is spent on hairpins, which are steeper
 /// than their legs, so a slope that needs many needs gentler legs. Tuned by eye.
@@ -27,10 +36,10 @@ const PLANNED: [f64; 3] = [0.85, 0.65, 0.35];
 const DEEP_CUT: f64 = 6.0;
 /// The metres of that which a gentler, and so longer, route must save. Tuned by eye.
 const WORTHWHILE: f64 = 1.0;
-/// Searches for each share, where a link between two roads proves too steep. Chosen to bound the work.
-const JUNCTION_TRIES: usize = 4;
-/// A step at a junction, in metres, that is too small to search again for. Tuned on networks of routes.
-const SEAMLESS: f64 = 0.01;
+/// A cut that is this many times `max_cut` is not worth a gentler try. Tuned on mountains: few such tries succeeded.
+const HOPELESS: f64 = 3.0;
+/// Searches for each share, where a route proves to have a fault. Chosen to bound the work.
+const TRIES: usize = 4;
 
 /// The settings of a [`Route`].
 ///
@@ -44,7 +53,7 @@ const SEAMLESS: f64 = 0.01;
 /// let route = RouteParams::default().max_grade(0.1).build(&country, [0.0, 0.0], [1000.0, 200.0])?;
 /// assert_eq!(route.bridges().len(), 1);
 ///
-/// let features = Features::new([route.to_feature(10.0)?], &hills)?;
+/// let features = Features::new([route.to_feature()], &hills)?;
 /// let ground = features.over(&hills);
 /// assert!((ground.sample(route.points()[20]) - route.heights()[20]).abs() < 0.01);
 /// # Ok::<(), cuesta_earthworks::Error>(())
@@ -57,16 +66,26 @@ const SEAMLESS: f64 = 0.01;
 )]
 #[must_use]
 pub struct RouteParams {
-    width: f64,
-    max_grade: f64,
-    step: f64,
+    pub(crate) width: f64,
+    pub(crate) max_grade: f64,
+    pub(crate) max_cut: f64,
+    pub(crate) falloff: f64,
+    pub(crate) step: f64,
     corridor: f64,
     longest_bridge: f64,
 }
 
 impl Default for RouteParams {
     fn default() -> Self {
-        Self { width: 6.0, max_grade: 0.15, step: 10.0, corridor: 500.0, longest_bridge: 150.0 }
+        Self {
+            width: 6.0,
+            max_grade: 0.15,
+            max_cut: 12.0,
+            falloff: 24.0,
+            step: 15.0,
+            corridor: 500.0,
+            longest_bridge: 150.0,
+        }
     }
 }
 
@@ -81,146 +100,115 @@ impl RouteParams {
         Self { max_grade: grade, ..self }
     }
 
-    /// The distance between the nodes that are searched: from 1 to 1,000 metres, and 10 by default. A hairpin's radius
+    /// The deepest cutting and the highest embankment, at the road's middle: from 0.1 to 1e4 metres, and 12 by default.
+    pub fn max_cut(self, metres: f64) -> Self {
+        Self { max_cut: metres, ..self }
+    }
+
+    /// The widest bank: from 1 to 1,000 metres, and 24 by default. Each is as wide as its cut or fill needs, and stops
+    /// short of water. Beyond this, no bit of the ground changes.
+    pub fn falloff(self, metres: f64) -> Self {
+        Self { falloff: metres, ..self }
+    }
+
+    /// The distance between the nodes that are searched: from 1 to 1,000 metres, and 15 by default. A hairpin's radius
     /// is a little more than this. Half the step takes four times the work.
     pub fn step(self, metres: f64) -> Self {
         Self { step: metres, ..self }
     }
 
     /// How far the search goes to each side of the straight line, and beyond its ends: from 1 to 1e6 metres, and 500 by
-    /// default. Nothing further than two steps beyond that is read of the ground.
+    /// default. The ground is read no further out than two steps and a bank beyond that.
     pub fn corridor(self, metres: f64) -> Self {
         Self { corridor: metres, ..self }
     }
 
-    /// The longest bridge: from 0 to 1e4 metres, and 150 by default. One spans its river, the road's width, and 6 m.
+    /// The longest bridge: from 0 to 1e4 metres, and 150 by default. One spans its river, the road's width, and 8 m.
     pub fn longest_bridge(self, metres: f64) -> Self {
         Self { longest_bridge: metres, ..self }
     }
 
-    /// Finds the route, in one search as a rule, and twelve at most. It starts and finishes at the height of the ground, or of a road that is there.
+    /// Finds the route, in one search as a rule, and twelve at most. It starts and finishes at the height of the ground,
+    /// or of a road that is there.
     ///
     /// # Errors
     ///
     /// If a setting or a point is out of range, the points are under a step apart or in water, the ground is not finite,
-    /// or the corridor has over 131,072 nodes or is longer than a sphere's radius. If there is no way within the corridor,
-    /// or none that can climb and meet other roads at the grade, the error is a [`ErrorKind::Limit`] named `to`.
+    /// or the corridor has over 131,072 nodes or is longer than a sphere's radius. If no way within the corridor keeps
+    /// to the grade and to `max_cut`, the error is a [`ErrorKind::Limit`] named `to`.
     pub fn build<const D: usize>(
         &self,
         country: &Country<'_, D>,
         from: impl Into<[f64; D]>,
         to: impl Into<[f64; D]>,
     ) -> Result<Route<D>, Error> {
+        self.check()?;
+        let place = |name, point| country.datum.checked_place(name, point);
+        self.find(country, [place("from", from.into())?, place("to", to.into())?])
+    }
+
+    pub(crate) fn check(&self) -> Result<(), Error> {
         Error::check("width", self.width, 0.1..=1000.0)?;
         Error::check("max_grade", self.max_grade, 0.001..=1.0)?;
+        Error::check("max_cut", self.max_cut, 0.1..=1e4)?;
+        Error::check("falloff", self.falloff, 1.0..=1000.0)?;
         Error::check("step", self.step, 1.0..=1000.0)?;
         Error::check("corridor", self.corridor, 1.0..=1e6)?;
-        Error::check("longest_bridge", self.longest_bridge, 0.0..=1e4)?;
-        let datum = country.datum;
-        let ends =
-            [datum.checked_place("from", from.into())?, datum.checked_place("to", to.into())?];
+        Error::check("longest_bridge", self.longest_bridge, 0.0..=1e4).map(drop)
+    }
 
-        let mut corridor = Corridor::new(*self, country, ends)?;
-        let mut best = self.attempt(country, &mut corridor, PLANNED[0]);
+    pub(crate) fn find<const D: usize>(
+        &self,
+        country: &Country<'_, D>,
+        ends @ [from, to]: [DVec3; 2],
+    ) -> Result<Route<D>, Error> {
+        let (cell, size) = lattice(*self, (to - from).length())?;
+        let reach = libm::hypot(size[0].into(), size[1].into()) * cell / 2.0;
+        let setting = Setting::new(*self, country, from + (to - from) * 0.5, reach)?;
+        let mut corridor = Corridor::new(&setting, ends)?;
+        let mut best = attempt(&mut corridor, PLANNED[0])?;
         for planned in &PLANNED[1..] {
-            let depth = best.as_ref().map_or(f64::INFINITY, |&(_, depth)| depth);
-            if depth <= DEEP_CUT {
+            let depth = best.as_ref().map_or(f64::INFINITY, |layout| layout.deepest);
+            let is_hopeless = best.is_ok() && depth > HOPELESS * self.max_cut;
+            if depth <= min(DEEP_CUT, self.max_cut) || is_hopeless {
                 break;
             }
-            if let Ok(gentler) = self.attempt(country, &mut corridor, *planned)
-                && gentler.1 < depth - WORTHWHILE
+            if let Ok(gentler) = attempt(&mut corridor, *planned)?
+                && (gentler.deepest < depth - WORTHWHILE
+                    || gentler.deepest <= self.max_cut && depth > self.max_cut)
             {
                 best = Ok(gentler);
             }
         }
-        best.map(|(route, _)| route)
-    }
-
-    /// A route that is planned at a share of the greatest grade, and its deepest cut or fill.
-    fn attempt<const D: usize>(
-        &self,
-        country: &Country<'_, D>,
-        corridor: &mut Corridor<D>,
-        planned: f64,
-    ) -> Result<(Route<D>, f64), Error> {
-        let datum = country.datum;
-        let (mut best, mut least_miss) = (None, JUNCTION_TOLERANCE);
-        for _ in 0..JUNCTION_TRIES {
-            let Some((nodes, _)) = search::cheapest(corridor, planned) else {
-                let allowed = "a wider `corridor`, or a greater `longest_bridge`";
-                return Err(Error::new(ErrorKind::Limit, "to", "cut off by water", allowed));
-            };
-            let stations = arc::stations(datum, &alignment::align(corridor, &nodes), self.width)?;
-            let bridges = levels::bridges(corridor, &stations);
-            let Levels { heights, deepest, missed: (miss, station) } =
-                levels::heights(corridor, country, &stations, &bridges)?;
-            let place = stations[station];
-            let route = Route {
-                datum,
-                points: stations.into_iter().map(|place| datum.point(place)).collect(),
-                heights: heights.into_iter().map(|height| height as f32).collect(),
-                bridges,
-                width: self.width,
-                max_grade: self.max_grade,
-            };
-            if miss < least_miss {
-                (best, least_miss) = (Some((route, deepest)), miss);
-            }
-            if miss <= SEAMLESS {
-                break;
-            }
-            corridor.discourage_junction(place);
+        let Layout { route, deepest, .. } = best?;
+        if deepest > self.max_cut {
+            let value = format_args!("beyond {deepest:.1} m of cut or fill");
+            let allowed = "a greater `max_cut`, `max_grade` or `corridor`";
+            return Err(Error::new(ErrorKind::Limit, "to", value, allowed));
         }
-        let allowed = "a steeper `max_grade`, or fewer roads in its way";
-        best.ok_or_else(|| {
-            Error::new(ErrorKind::Limit, "to", "beyond roads whose heights it cannot meet", allowed)
-        })
+        Ok(route)
     }
 }
 
-/// The line of a road, with its heights and its bridges. [`RouteParams`] finds one.
-///
-/// It winds up slopes, keeps out of lakes, crosses rivers within 30° of square, and follows roads that are going its way.
-/// Its heights always keep to the grade: where winding is not enough, it is cut and filled.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Route<const D: usize> {
-    datum: Datum<D>,
-    points: Vec<[f64; D]>,
-    heights: Vec<f32>,
-    bridges: Vec<[usize; 2]>,
-    width: f64,
-    max_grade: f64,
-}
-
-impl<const D: usize> Route<D> {
-    /// The road's middle, at most 4 m apart. On a sphere they lie at height zero.
-    pub fn points(&self) -> &[[f64; D]] {
-        &self.points
-    }
-
-    /// The road's height at each point.
-    pub fn heights(&self) -> &[f32] {
-        &self.heights
-    }
-
-    /// The indices of the first and last points of each bridge, in order.
-    pub fn bridges(&self) -> &[[usize; 2]] {
-        &self.bridges
-    }
-
-    /// The road's width, in metres.
-    pub fn width(&self) -> f64 {
-        self.width
-    }
-
-    /// The road as a feature, with banks that are `falloff` metres wide. It leaves the ground under its bridges alone.
-    ///
-    /// # Errors
-    ///
-    /// Unless `falloff` is from 0 to 1e6.
-    pub fn to_feature<'a>(&self, falloff: f64) -> Result<Feature<'a, D>, Error> {
-        let stations = self.points.iter().map(|&point| self.datum.place(point)).collect();
-        let path = crate::Shape::along(self.datum, stations, self.width / 2.0);
-        Feature::planned_road(path, &self.heights, &self.bridges, self.max_grade, falloff)
+/// A route with no fault that is planned at a share of the greatest grade. The inner error says why there is none. The
+/// outer one says that no other share will help.
+fn attempt<const D: usize>(
+    corridor: &mut Corridor<'_, D>,
+    planned: f64,
+) -> Result<Result<Layout<D>, Error>, Error> {
+    let (setting, mut tries) = (corridor.setting, 1..TRIES);
+    loop {
+        let Some((nodes, _)) = search::cheapest(corridor, planned, search::QUICK) else {
+            let allowed = "a wider `corridor`, or a greater `longest_bridge`";
+            return Err(Error::new(ErrorKind::Limit, "to", "cut off by water", allowed));
+        };
+        let line = alignment::align(corridor, &nodes);
+        let stations = arc::stations(setting.datum, &line, setting.params.width)?;
+        let layout = lay_out(setting, &stations, [None; 2])?;
+        let Some((fault, station)) = layout.fault else { return Ok(Ok(layout)) };
+        match (fault.reach(), tries.next()) {
+            (Some(cells), Some(tried)) => corridor.discourage(stations[station], cells, tried == 1),
+            _ => return Ok(Err(fault.into())),
+        }
     }
 }

@@ -15,7 +15,9 @@
 //! on a slope otherwise.
 
 use super::corridor::Corridor;
+use crate::datum::unit;
 use alloc::vec::Vec;
+use core::f64::consts::TAU;
 use cuesta_noise_core::math::{max, min};
 
 /// The most cells that an ordinary move covers along either axis. Chosen: each cell more adds many headings.
@@ -46,20 +48,23 @@ const ON_ROAD: f64 = 0.3;
 const TURN: [f64; 2] = [12.0, 250.0];
 /// The sharpest turn between two moves. Derived: just over the 45° between the shortest ones.
 const SHARPEST: f64 = 0.8;
-/// The least stride in looking for a river, in metres. Derived: a river and its setbacks are over 6 m wide.
+/// The least stride in looking for a river, in metres. Derived: a river and its setbacks are over 8 m wide.
 const LEAST_STRIDE: f64 = 2.0;
 
 pub(super) struct Moves<'a, const D: usize> {
-    corridor: &'a Corridor<D>,
+    corridor: &'a Corridor<'a, D>,
     /// The share of the greatest grade that may be used at no extra cost.
     planned: f64,
-    steps: Vec<[i32; 2]>,
+    /// The least share of its cost that a move can have.
+    discount: f64,
+    /// Each heading's step and its metres, in order round the compass.
+    steps: Vec<([i32; 2], f64)>,
     /// For each heading, those that may follow it, and what the turn costs.
     pub(super) turns: Vec<Vec<(usize, u32)>>,
 }
 
 impl<'a, const D: usize> Moves<'a, D> {
-    pub(super) fn new(corridor: &'a Corridor<D>, planned: f64) -> Self {
+    pub(super) fn new(corridor: &'a Corridor<'a, D>, planned: f64) -> Self {
         let coprime =
             |&[x, z]: &[i32; 2]| (2..=REACH).all(|factor| x % factor != 0 || z % factor != 0);
         let mut steps: Vec<[i32; 2]> = (-REACH..=REACH)
@@ -69,96 +74,111 @@ impl<'a, const D: usize> Moves<'a, D> {
         for (long, aside) in LONG_STEPS.into_iter().flat_map(|long| [(long, 1), (long, -1)]) {
             steps.extend([[long, aside], [-long, aside], [aside, long], [aside, -long]]);
         }
-        let turn = |a: [i32; 2], b: [i32; 2]| {
-            let (cross, dot) = (a[0] * b[1] - a[1] * b[0], a[0] * b[0] + a[1] * b[1]);
-            let angle = libm::atan2(cross.abs().into(), dot.into());
-            let length = (cells(a) + cells(b)) / 2.0 * corridor.cell;
-            (angle <= SHARPEST).then(|| whole(angle * (TURN[0] + TURN[1] * angle / length)))
+        let bearing = |[x, z]: [i32; 2]| libm::atan2(z.into(), x.into());
+        steps.sort_by(|&a, &b| bearing(a).total_cmp(&bearing(b)));
+        let bearings: Vec<f64> = steps.iter().map(|&step| bearing(step)).collect();
+        let steps: Vec<_> = steps.iter().map(|&step| (step, cells(step) * corridor.cell)).collect();
+        let turn = |a: usize, b: usize| {
+            let angle = (bearings[a] - bearings[b]).abs();
+            let (angle, length) = (min(angle, TAU - angle), (steps[a].1 + steps[b].1) / 2.0);
+            (angle <= SHARPEST).then(|| (b, whole(angle * (TURN[0] + TURN[1] * angle / length))))
         };
-        let turns_from = |&a: &[i32; 2]| {
-            (0..HEADINGS).filter_map(|next| Some((next, turn(a, steps[next])?))).collect()
-        };
-        Self { corridor, planned, turns: steps.iter().map(turns_from).collect(), steps }
+        let turns_from = |a: usize| (0..HEADINGS).filter_map(|b| turn(a, b)).collect();
+        let discount = if corridor.setting.roads.is_empty() { 1.0 } else { ON_ROAD };
+        Self { corridor, planned, discount, turns: (0..HEADINGS).map(turns_from).collect(), steps }
     }
 
-    /// Where a move from a dry node ends, and how many steps that is.
+    /// Where a move from the dry node at a column and row ends, and how many steps that is.
     #[inline]
-    pub(super) fn end(&self, from: usize, heading: usize) -> Option<(usize, i32)> {
-        let (corridor, step) = (self.corridor, self.steps[heading]);
-        let (mut to, mut repeats) = (corridor.neighbour(from, step)?, 1);
-        while corridor.nodes[to].to_river < 0.0 {
-            if f64::from(repeats - 1) * cells(step) * corridor.cell > corridor.params.longest_bridge
-            {
+    pub(super) fn end(&self, [x, z]: [i32; 2], heading: usize) -> Option<(usize, i32)> {
+        let (corridor, ([east, south], length)) = (self.corridor, self.steps[heading]);
+        let mut repeats = 1;
+        loop {
+            let to = corridor.node_at([x + east * repeats, z + south * repeats])?;
+            if corridor.nodes[to].to_river >= 0.0 {
+                return (!corridor.nodes[to].blocked).then_some((to, repeats));
+            }
+            if f64::from(repeats - 1) * length > corridor.setting.params.longest_bridge {
                 return None;
             }
-            (to, repeats) = (corridor.neighbour(to, step)?, repeats + 1);
+            repeats += 1;
         }
-        Some((to, repeats))
     }
 
-    /// What a move costs, if it is allowed. It is the same in both directions.
+    /// What a move costs, if it is allowed. It is the same in both directions. One that clearly costs more than
+    /// `budget` counts as forbidden, which spares most moves a closer look.
+    #[inline]
     pub(super) fn cost(
         &self,
         from: usize,
         heading: usize,
         (to, repeats): (usize, i32),
+        budget: u32,
     ) -> Option<u32> {
-        let step = self.steps[heading].map(|part| part * repeats);
-        let (from, to, step) =
-            if from < to { (from, to, step) } else { (to, from, step.map(|part| -part)) };
-        let Corridor { nodes, cell, params, size, .. } = self.corridor;
-        let (length, rise) = (cells(step) * cell, nodes[to].height - nodes[from].height);
-        if nodes[from].lake || nodes[to].lake {
+        let (nodes, (step, length)) = (&self.corridor.nodes, self.steps[heading]);
+        let length = length * f64::from(repeats);
+        let needed =
+            (nodes[to].height - nodes[from].height).abs() / self.corridor.setting.params.max_grade;
+        let steepness = min(1.0, needed / length);
+        let climb = length * (1.0 + CLIMB * steepness * steepness)
+            + EXCESS * max(0.0, needed - self.planned * length);
+        if whole(climb * self.discount) > budget {
             return None;
         }
+        let (from, to, times) = if from < to { (from, to, repeats) } else { (to, from, -repeats) };
+        let (toll, on_road) = self.along(from, to, step.map(|part| part * times))?;
+        let (cost, share) = (climb + length * toll, 1.0 - (1.0 - ON_ROAD) * on_road);
+        if whole(cost * share) > budget {
+            return None;
+        }
+        Some(whole((cost + self.bridge(from, to, length)?) * share))
+    }
 
-        // Each row or column that the move crosses, it crosses between two nodes.
-        let strides = [1, size[0]];
+    /// The mean toll along a move, with that for its cut and fill, and the share of it that is on roads.
+    fn along(&self, from: usize, to: usize, step: [i32; 2]) -> Option<(f64, f64)> {
+        let (nodes, strides) = (&self.corridor.nodes, [1, self.corridor.size[0]]);
         let (major, minor) = if step[0].abs() >= step[1].abs() { (0, 1) } else { (1, 0) };
-        let count = step[major].abs();
+        let [forwards, sideways] = [major, minor].map(|axis| step[axis].signum() * strides[axis]);
+        let (count, each) = (step[major].abs(), 1.0 / f64::from(step[major].abs()));
+        let rise = (nodes[to].height - nodes[from].height) * each;
         let mut tolls = (nodes[from].toll + nodes[to].toll) / 2.0;
         let mut on_road = f64::from(u8::from(nodes[from].road) + u8::from(nodes[to].road)) / 2.0;
+
+        // Each row or column that the move crosses, it crosses between two nodes.
+        let (mut index, mut aside) = (from as i32, 0);
         for crossing in 1..count {
-            let aside = crossing * step[minor].abs();
-            let sideways = step[minor].signum() * strides[minor];
-            let index = from as i32
-                + crossing * step[major].signum() * strides[major]
-                + aside / count * sideways;
+            (index, aside) = (index + forwards, aside + step[minor].abs());
+            if aside >= count {
+                (index, aside) = (index + sideways, aside - count);
+            }
             let (a, b) = (&nodes[index as usize], &nodes[(index + sideways) as usize]);
-            if a.lake || b.lake {
+            if a.blocked || b.blocked {
                 return None;
             }
-            let share = f64::from(aside % count) / f64::from(count);
+            let share = f64::from(aside) * each;
             let nearer = if share < 0.5 { a } else { b };
             on_road += f64::from(u8::from(nearer.road));
             if nearer.to_river >= 0.0 {
-                let level = nodes[from].height + rise * f64::from(crossing) / f64::from(count);
+                let level = nodes[from].height + rise * f64::from(crossing);
                 tolls +=
                     nearer.toll + EARTH * (a.height + (b.height - a.height) * share - level).abs();
             }
         }
-
-        let needed = rise.abs() / params.max_grade;
-        let steepness = min(1.0, needed / length);
-        let cost = length * (1.0 + tolls / f64::from(count) + CLIMB * steepness * steepness)
-            + EXCESS * max(0.0, needed - self.planned * length)
-            + self.bridge(from, to)?;
-        Some(whole(cost * (1.0 - (1.0 - ON_ROAD) * on_road / f64::from(count))))
+        Some((tolls * each, on_road * each))
     }
 
     /// What the part of a move that is over rivers costs, unless it is too long or too skew.
-    fn bridge(&self, from: usize, to: usize) -> Option<f64> {
+    fn bridge(&self, from: usize, to: usize, length: f64) -> Option<f64> {
         let (corridor, [a, b]) = (self.corridor, [from, to].map(|end| &self.corridor.nodes[end]));
-        let length = (b.place - a.place).length();
         let (mut metres, mut span, mut cost) = (a.to_river, 0.0, 0.0);
         while metres < length - b.to_river {
-            let direction = (b.place - a.place) / length;
+            let direction = unit(b.place - a.place);
             let (to_river, flow) =
-                corridor.river_at(corridor.datum.project(a.place + direction * metres));
+                corridor.river_at(corridor.setting.datum.project(a.place + direction * metres));
             if to_river < 0.0 {
                 let skew = direction.dot(flow).abs();
                 span += LEAST_STRIDE;
-                if skew > MOST_SKEW || span > corridor.params.longest_bridge {
+                if skew > MOST_SKEW || span > corridor.setting.params.longest_bridge {
                     return None;
                 }
                 cost += LEAST_STRIDE * (BRIDGE[0] + SKEW * skew * skew);
@@ -173,6 +193,6 @@ fn cells([x, z]: [i32; 2]) -> f64 {
     libm::sqrt(f64::from(x) * f64::from(x) + f64::from(z) * f64::from(z))
 }
 
-fn whole(metres: f64) -> u32 {
+pub(super) fn whole(metres: f64) -> u32 {
     (metres * UNITS + 0.5) as u32
 }

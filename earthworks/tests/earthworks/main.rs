@@ -3,6 +3,7 @@
 mod edits;
 mod features;
 mod ground;
+mod networks;
 mod routes;
 mod saved;
 mod shapes;

@@ -3,7 +3,7 @@ use cuesta_earthworks::noise::{Batch, ErrorKind, NoiseFn, Perlin, Seed, constant
 use cuesta_earthworks::{Country, Datum, Features, Route, RouteParams, Shape};
 
 fn params() -> RouteParams {
-    RouteParams::default().corridor(150.0)
+    RouteParams::default().step(10.0).corridor(150.0)
 }
 
 fn length<const D: usize>(route: &Route<D>) -> f64 {
@@ -54,14 +54,14 @@ fn a_steep_slope_is_climbed_by_hairpins_and_not_by_a_cutting() {
             .zip(route.heights())
             .all(|(&at, height)| (slope.sample(at) - height).abs() < 6.0)
     );
-    let features = Features::new([route.to_feature(10.0).unwrap()], &slope).unwrap();
+    let features = Features::new([route.to_feature()], &slope).unwrap();
     assert!(steepest(&features.over(&slope), &walk(route.points())) <= 0.1);
 }
 
 #[test]
 fn roads_that_merge_and_cross_keep_their_grades_on_the_finished_ground() {
     let sites = [[0.0, 0.0], [600.0, 60.0], [40.0, 250.0], [560.0, -200.0]];
-    for seed in 0..10 {
+    for seed in 0..14 {
         let ground = Perlin::new(Seed::new(seed), 500.0).unwrap().fbm(7).unwrap().scale(90.0);
         let mut routes = Vec::new();
         for [from, to] in [[0, 1], [2, 3], [2, 1], [3, 0]] {
@@ -69,8 +69,7 @@ fn roads_that_merge_and_cross_keep_their_grades_on_the_finished_ground() {
             routes.push(params().build(&country, sites[from], sites[to]).unwrap());
         }
         let features =
-            Features::new(routes.iter().map(|route| route.to_feature(10.0).unwrap()), &ground)
-                .unwrap();
+            Features::new(routes.iter().map(|route| route.to_feature()), &ground).unwrap();
         for (index, route) in routes.iter().enumerate() {
             let grade = steepest(&features.over(&ground), &walk(route.points()));
             assert!(grade <= 0.15, "{grade} on road {index} of seed {seed}");
@@ -118,7 +117,7 @@ fn rivers_are_crossed_squarely_on_bridges_that_leave_them_alone() {
                 rivers[0].distance(at) > 3.0
             });
         }
-        let features = Features::new([route.to_feature(10.0).unwrap()], &ground).unwrap();
+        let features = Features::new([route.to_feature()], &ground).unwrap();
         let (xs, zs) = (axis(a[0] - 60.0, 1.0, 200), axis(a[1] - 140.0, 1.0, 200));
         for at in Batch::grid([&xs, &zs]).iter().filter(|&at| rivers[0].distance(at) < 0.0) {
             assert_eq!(
@@ -153,7 +152,7 @@ fn routes_cross_a_pole_and_a_cubes_corner() {
         let ground = round_hills();
         let route = params().build(&Country::new(globe(), &ground), ends[0], ends[1]).unwrap();
         assert!(distance(*route.points().last().unwrap(), on_globe(ends[1])) < 1e-6);
-        let features = Features::new([route.to_feature(10.0).unwrap()], &ground).unwrap();
+        let features = Features::new([route.to_feature()], &ground).unwrap();
         let line: Vec<_> = walk(route.points()).into_iter().map(on_globe).collect();
         assert!(
             steepest(&ground, &line) > 0.15 && steepest(&features.over(&ground), &line) <= 0.15
