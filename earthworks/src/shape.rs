@@ -145,8 +145,9 @@ impl<const D: usize> Shape<D> {
         self.is_polygon() || self.arcs.any(area.padded(self.radius + reach), |_| true)
     }
 
-    /// Places that are spread evenly over the shape, for its mean height. One too thin for that gives its outline.
-    pub(crate) fn spread(&self) -> Vec<DVec3> {
+    /// Places that are spread evenly over the shape, for its mean height, and the metres between them. One too thin for
+    /// that gives its outline.
+    pub(crate) fn spread(&self) -> (Vec<DVec3>, f64) {
         /// Steps from the middle to the rim. Chosen so that a circle gets about 1,800 places.
         const STEPS: i32 = 24;
         let middle = self.datum.project(mean(&self.chain));
@@ -160,7 +161,7 @@ impl<const D: usize> Shape<D> {
             .map(|offset| self.datum.project(middle + offset))
             .filter(|&place| self.distance_within(place, 0.0).is_some_and(|metres| metres < 0.0))
             .collect();
-        if inside.len() < STEPS as usize { self.chain.clone() } else { inside }
+        (if inside.len() < STEPS as usize { self.chain.clone() } else { inside }, step)
     }
 }
 

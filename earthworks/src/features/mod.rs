@@ -48,7 +48,7 @@ pub struct Features<'a, const D: usize> {
 }
 
 impl<'a, const D: usize> Features<'a, D> {
-    /// Fits `features` to `ground`, which is read in full detail under roads, and under pads with no height.
+    /// Fits `features` to `ground`, which is read under roads, and under pads with no height.
     ///
     /// # Errors
     ///

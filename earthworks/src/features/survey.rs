@@ -12,14 +12,18 @@ use glam::DVec3;
 
 /// Surfaces that differ by less than this many metres are one. Tuned by eye.
 const FLUSH: f64 = 0.1;
+/// A pad whose samples are more metres apart than this is surveyed at that footprint. Chosen so that a vast one does not
+/// need the finest ground everywhere.
+const FINE_STEP: f64 = 32.0;
 
 impl<const D: usize> Features<'_, D> {
     /// Completes the feature at `index`. All those before it must be complete.
     pub(super) fn survey(&mut self, index: usize, ground: &dyn NoiseFn<D>) -> Result<(), Error> {
         match &self.list[index].kind {
             Kind::Pad(None) => {
-                let heights =
-                    self.ground_before(index, &self.list[index].shape.spread(), ground)?;
+                let (places, step) = self.list[index].shape.spread();
+                let footprint = if step > FINE_STEP { step } else { 0.0 };
+                let heights = self.ground_before(index, &places, footprint, ground)?;
                 let mean = heights.iter().sum::<f64>() / heights.len() as f64;
                 self.list[index].kind = Kind::Pad(Some(mean as f32));
             }
@@ -38,13 +42,15 @@ impl<const D: usize> Features<'_, D> {
         &self,
         index: usize,
         places: &[DVec3],
+        footprint: f64,
         ground: &dyn NoiseFn<D>,
     ) -> Result<Vec<f64>, Error> {
         let points: Vec<_> =
             places.iter().map(|&place| self.list[index].shape.datum.point(place)).collect();
         let mut heights = vec![0.0; points.len()];
-        ground.fill(Batch::points(&points), &mut heights);
-        self.apply_first(index, Batch::points(&points), &mut heights);
+        let batch = Batch::points(&points).with_footprint(footprint);
+        ground.fill(batch, &mut heights);
+        self.apply_first(index, batch, &mut heights);
         heights
             .into_iter()
             .map(|height| Error::check("ground", height.into(), -1e9..=1e9))
@@ -60,7 +66,7 @@ impl<const D: usize> Features<'_, D> {
         ground: &dyn NoiseFn<D>,
     ) -> Result<Vec<f64>, Error> {
         let stations = &roadbed.stations;
-        let heights = self.ground_before(index, stations, ground)?;
+        let heights = self.ground_before(index, stations, 0.0, ground)?;
         let mut profile = Profile::new(self.list[index].shape.datum, stations, roadbed.max_grade);
         let under: Vec<Under> = stations.iter().map(|&place| self.under(index, place)).collect();
         let all: Vec<usize> = (0..stations.len()).collect();

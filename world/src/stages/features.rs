@@ -138,10 +138,15 @@ impl<const D: usize> NoiseFn<D> for UntilCancelled<'_, '_, D> {
     }
 
     fn fill(&self, batch: Batch<'_, D>, out: &mut [f32]) {
-        batch.for_each_block(out, |block, out| match self.cx.report(1.0) {
-            Ok(()) => self.ground.fill(block, out),
-            Err(_) => out.fill(f32::NAN),
-        });
+        /// Points between two checks: about a kilometre of road.
+        const RUN: usize = 256;
+        let points: Vec<_> = batch.iter().collect();
+        for (points, out) in points.chunks(RUN).zip(out.chunks_mut(RUN)) {
+            match self.cx.report(1.0) {
+                Ok(()) => self.ground.fill(batch.with_positions(Batch::points(points)), out),
+                Err(_) => out.fill(f32::NAN),
+            }
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use crate::dice::Dice;
 use crate::inspect;
+use cuesta::earthworks::Stroke;
 use cuesta::heightfield::{Agent, Context, Grid, Heightmap, Patch, Reach, Region};
 use cuesta::lod::{Changes, LodTree, NodeId, SelectionParams, Viewer};
 use cuesta::mesh::PatchParams;
@@ -31,6 +32,7 @@ pub(crate) fn bake(world: &World, dice: &mut Dice, cx: &mut Context<'_>) -> bool
         excused("a selection", bake.select()),
         excused("the ground", bake.ground()),
         excused("a ray", bake.cast()),
+        excused("an edit", bake.edit()),
     ];
     done.iter().all(Option::is_some)
 }
@@ -52,6 +54,8 @@ pub(crate) fn build(recipe: &Recipe, cx: &mut Context<'_>) -> Option<World> {
             || error.allowed().contains("memory")
             // Only a worked map says how large its outputs are.
             || error.allowed().contains("for a ridged fractal")
+            // Only the ground says whether a road can meet those that it crosses.
+            || error.allowed().contains("each road that it crosses")
             || !recipe.inputs().is_empty() && error.location().is_some();
         assert!(is_unforeseeable, "the world failed: {error}");
     }
@@ -163,6 +167,23 @@ impl Bake<'_, '_> {
         let above = self.world.radius().unwrap_or(0.0) + self.dice.among(&[0.0, 50.0, 1e4]);
         let (way, range) = (self.dice.among(&WAYS), self.dice.among(&[0.0, 30.0, 2e3, 1e12]));
         self.world.cast([0.0, above, 0.0], way, range)?.into_iter().for_each(inspect::ground);
+        Ok(())
+    }
+
+    /// Digs and paints, and builds the finest patch there.
+    fn edit(&mut self) -> Result<(), Error> {
+        let (depth, mut edits) = (self.world.tree().depth(), self.world.edits().clone());
+        let (id, centre) = match self.world.radius() {
+            Some(_) => (CubeTile::containing(WAYS[2], depth)?.into(), WAYS[2]),
+            None => (NodeId::flat(depth, [0, 0])?, [1.0; 3]),
+        };
+        let radius = edits.largest_radius() / 64.0;
+        for stroke in [Stroke::lower(centre, radius, 0.4), Stroke::paint(centre, radius, 0)] {
+            self.world.apply(&mut edits, &stroke)?;
+        }
+        let (world, mut chunk) = (self.world.with_edits(&edits)?, Chunk::new());
+        world.patch(id, ChunkParams::default(), &mut chunk, self.cx)?;
+        inspect::chunk(&world, &chunk);
         Ok(())
     }
 

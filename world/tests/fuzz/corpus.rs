@@ -10,6 +10,7 @@ use std::sync::LazyLock;
 const PAGES: &str = concat!(
     include_str!("../../../docs/recipes.md"),
     include_str!("../../../docs/biomes-and-plants.md"),
+    include_str!("../../../docs/building.md"),
     include_str!("../../../docs/climate.md"),
     include_str!("../../../docs/planets-and-detail.md"),
     include_str!("../../../docs/landforms.md")
@@ -32,7 +33,15 @@ layers.a = { kind = 'perlin', wavelength = 200, octaves = 3, amplitude = 100 }
 ";
 
 /// What the presets and the pages leave out.
-const OTHERS: [&str; 6] = [
+const OTHERS: [&str; 7] = [
+    "plants.oak = { distance = 3 }
+     layers.near = { kind = 'distance', polygon = [[0, 0], [30, 5], [4, 20]] }
+     features = [
+       { kind = 'pad', centre = [4, 4], radius = 6, height = 12, falloff = 9, biome = 'rock', clear = false },
+       { kind = 'road', path = [[-70, 0], [0, 9], [60, -70]], width = 4, max_grade = 0.1 },
+       { kind = 'stamp', path = [[0, 0], [-70, -70]], width = 20, layer = 'near', mode = 'min' },
+       { kind = 'hole', polygon = [[0, 0], [9, 3], [4, 14]] },
+     ]",
     "rivers = { keep_land = true, lakes = 4, deltas = true, surf = 200, river_catchment = 5e4 }
      map = { rainfall = 'a', hardness = 0.3, beds = [[20, 0.1], [8, 0.9]], bed_base = 'a', bed_strength = 0.8, protect = 0.1 }",
     "map = { extent = 400, beds = [[20, 0.1], [8, 0.9]], bed_base = 'a', bed_strength = 0.8, protect = 0.1 }
