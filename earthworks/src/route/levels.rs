@@ -48,19 +48,17 @@ impl Fault {
             Self::Steep => Some(5.0),
         }
     }
-}
 
-impl From<Fault> for Error {
-    fn from(fault: Fault) -> Self {
-        let (value, allowed) = match fault {
-            Fault::Short => ("too high or low to reach", "a greater `corridor` or `max_grade`"),
-            Fault::Wet => ("cut off by water", "a wider `corridor`, or a shorter `step`"),
-            Fault::Steep => (
+    pub(super) fn error(self) -> Error {
+        let (value, allowed) = match self {
+            Self::Short => ("too high or low to reach", "a greater `corridor` or `max_grade`"),
+            Self::Wet => ("cut off by water", "a wider `corridor`, or a shorter `step`"),
+            Self::Steep => (
                 "beyond roads whose heights it cannot meet",
                 "a steeper `max_grade`, or fewer roads in its way",
             ),
         };
-        Self::new(ErrorKind::Limit, "to", value, allowed)
+        Error::new(ErrorKind::Limit, "to", value, allowed)
     }
 }
 

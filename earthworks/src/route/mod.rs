@@ -208,7 +208,7 @@ fn attempt<const D: usize>(
         let Some((fault, station)) = layout.fault else { return Ok(Ok(layout)) };
         match (fault.reach(), tries.next()) {
             (Some(cells), Some(tried)) => corridor.discourage(stations[station], cells, tried == 1),
-            _ => return Ok(Err(fault.into())),
+            _ => return Ok(Err(fault.error())),
         }
     }
 }
