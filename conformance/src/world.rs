@@ -121,6 +121,10 @@ pub(crate) fn run(hashes: &mut Hashes) -> Result<(), Error> {
             record(hashes, format_args!("rivers/wide"), &world, Region::chunk([0, 0], 24, 400.0)?)?;
             continue;
         }
+        if preset.name() == "frontier" {
+            // Its ground is `continent`'s, and planning on that needs a cache. The cases of `roads` have the rest.
+            continue;
+        }
         if preset.name() == "earth" {
             // For the same reason, this is a small planet with coarse solves.
             let draft = preset.draft().set("planet.radius", "160000")?.set("climate.rows", "12")?;

@@ -101,8 +101,9 @@ pub(crate) fn compile(
     let mut natural = None;
     if spec.has_earthworks() {
         let mut untouched = layers.suspended().resume(&spec, &inputs);
-        natural = Some(parts_of(&cover(pipeline.clone(), &mut untouched, None)?));
-        pipeline.add_earthworks(&mut layers, cx)?;
+        stages::leave_unsettled(&mut untouched)?;
+        let natural = natural.insert(parts_of(&cover(pipeline.clone(), &mut untouched, None)?));
+        pipeline.add_earthworks(&mut layers, &|names, path| natural.habitat(names, path), cx)?;
     }
     let suspended = layers.suspended();
     let mut world = cover(pipeline.clone(), &mut layers, natural.clone())?;

@@ -133,6 +133,7 @@ pub use {
     plants::{Kind, StandIn},
     probe::{Probe, Probes},
     recipe::{Draft, Recipe},
+    stages::{Road, Site},
     stream::{Job, PatchBuffers, SharedIndices, StreamEvent, Streamer},
     world::World,
 };

@@ -21,6 +21,7 @@ macro_rules! hide_pictures {
 /// [landforms-the-finish]: crate::reference::landforms#the-finish
 /// [noise-picture]: data:image/png,
 /// [planets-and-detail]: crate::reference::planets
+/// [villages-and-roads]: crate::reference::villages
 ///
 #[doc = include_str!("../reference/recipes.md")]
 #[doc = hide_pictures!()]
@@ -33,6 +34,7 @@ pub mod layers {}
 /// [planets-and-detail]: crate::reference::planets#rivers-on-a-planet
 /// [recipes]: crate::reference::layers
 /// [rivers-picture]: data:image/png,
+/// [villages-and-roads]: crate::reference::villages
 ///
 #[doc = include_str!("../reference/landforms.md")]
 #[doc = hide_pictures!()]
@@ -70,7 +72,15 @@ pub mod planets {}
 
 /// [biomes-and-plants]: crate::reference::cover
 /// [planets-and-detail]: crate::reference::planets
-/// [villages-and-roads]: crate::earthworks::RouteParams
+/// [villages-and-roads]: crate::reference::villages
 ///
 #[doc = include_str!("../reference/building.md")]
 pub mod building {}
+
+/// [biomes-and-plants]: crate::reference::cover
+/// [building]: crate::reference::building
+/// [frontier-picture]: data:image/png,
+///
+#[doc = include_str!("../reference/villages-and-roads.md")]
+#[doc = hide_pictures!()]
+pub mod villages {}

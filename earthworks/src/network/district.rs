@@ -71,6 +71,7 @@ impl<const D: usize> District<D> {
             let (mut built, mut claim) = (*height, 0.0);
             self.site.lay(place, &mut built);
             near.iter().for_each(|bed| bed.lay(place, &mut built, &mut claim));
+            self.site.restore(place, &mut built);
             if strength == 1.0 {
                 *height = built;
             } else if built != *height {

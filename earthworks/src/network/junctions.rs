@@ -84,7 +84,7 @@ impl<'a, const D: usize> Junctions<'a, D> {
     }
 
     /// Whether a point of `road` is flush with the nearest of the roads so far, or leaves room for a bank.
-    fn is_clear(&self, lines: &Lines<D>, road: &Route<D>, at: usize) -> bool {
+    fn is_clear(&self, lines: &Lines, road: &Route<D>, at: usize) -> bool {
         lines.nearest(road.station(at), road.width() + self.params.falloff).is_none_or(|other| {
             let step = (other.height - f64::from(road.heights()[at])).abs();
             step < FLUSH || other.to_edge - road.width() / 2.0 >= BATTER * (step - FLUSH)
@@ -94,7 +94,7 @@ impl<'a, const D: usize> Junctions<'a, D> {
     /// The best of the ways to join `draft` to a trunk, near its point `contact`.
     fn merge(
         &self,
-        lines: &Lines<D>,
+        lines: &Lines,
         draft: &Route<D>,
         contact: usize,
         gate: usize,
@@ -143,7 +143,7 @@ impl<'a, const D: usize> Junctions<'a, D> {
     }
 
     /// The road that is nearest to `place`, and its point at which a curve from there would join it.
-    fn fork(&self, lines: &Lines<D>, place: DVec3, lead: f64) -> Option<(&Route<D>, usize)> {
+    fn fork(&self, lines: &Lines, place: DVec3, lead: f64) -> Option<(&Route<D>, usize)> {
         let nearest = lines.nearest(place, 2.0 * (ALONGSIDE[0] + DEPARTURES[2]))?;
         let (mut road, mut at) = (0, nearest.index);
         while at >= self.roads[road].last() {
@@ -190,7 +190,7 @@ impl<'a, const D: usize> Junctions<'a, D> {
 }
 
 /// Whether a `branch` leaves the roads so far, rather than run on beside one.
-fn parts_soon<const D: usize>(lines: &Lines<D>, branch: &Route<D>) -> bool {
+fn parts_soon<const D: usize>(lines: &Lines, branch: &Route<D>) -> bool {
     let is_beside = |&at: &usize| lines.nearest(branch.station(at), 1.5 * branch.width()).is_some();
     let length = |at: usize| (branch.station(at + 1) - branch.station(at)).length();
     (0..branch.last()).filter(is_beside).map(length).sum::<f64>() <= LONGEST_FORK * branch.width()

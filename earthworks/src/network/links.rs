@@ -5,12 +5,17 @@ use super::{Network, Site};
 use crate::route::{Country, Route, RouteParams};
 use alloc::vec::Vec;
 use cuesta_noise_core::math::min;
-use cuesta_noise_core::{Error, ErrorKind};
+use cuesta_noise_core::{Error, ErrorKind, NoiseFn, Simplex};
 use glam::DVec3;
 
 /// A link is left out if the way through a third site is less than this many times as long. Tuned by eye: at √2 the
 /// network is about a Gabriel graph, and at 2 about a relative neighbourhood graph.
-const DETOUR: f64 = 1.62;
+const DETOUR: f64 = 1.8;
+/// The noise that stands for bogs, thickets and fields, which bend a road on level ground. Its wavelength is in metres.
+/// Tuned by eye.
+const SOIL_WAVELENGTH: f64 = 1100.0;
+const SOIL_OCTAVES: u32 = 3;
+const SOIL_CONTRAST: f32 = 1.2;
 
 /// A link's road, before it has met any other.
 #[derive(Debug)]
@@ -75,6 +80,9 @@ pub(super) fn draft<const D: usize>(
     sites: [&Site<D>; 2],
 ) -> Result<Option<Draft<D>>, Error> {
     let (fence, mut country) = (fence(network, params, &seats), *country);
+    let soil = Simplex::<3>::new(network.seed.named("soil"), SOIL_WAVELENGTH)?.fbm(SOIL_OCTAVES)?;
+    let soil = soil.scale(SOIL_CONTRAST).offset(0.5).clamp(0.0, 1.0)?.scale(network.wander);
+    country.soil = Some(&soil);
     country.fence = Some(&fence);
     country.sites = &sites;
     country.roads = &[];

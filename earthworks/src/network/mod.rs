@@ -72,13 +72,14 @@ const LONGEST_LINK: f64 = 3.7;
 pub struct NetworkParams {
     spacing: f64,
     coarsest: f64,
+    wander: f32,
     kinds: Vec<SiteParams>,
     roads: Option<RouteParams>,
 }
 
 impl Default for NetworkParams {
     fn default() -> Self {
-        Self { spacing: 2400.0, coarsest: 32.0, kinds: Vec::new(), roads: None }
+        Self { spacing: 2400.0, coarsest: 32.0, wander: 1.0, kinds: Vec::new(), roads: None }
     }
 }
 
@@ -106,6 +107,12 @@ impl NetworkParams {
         Self { roads: Some(roads), ..self }
     }
 
+    /// How much roads bend where the ground gives them no reason to: from 0 to 10, and 1 by default. A noise stands for
+    /// bogs and thickets, and adds up to this many metres to the cost of each.
+    pub fn wander(self, toll: f32) -> Self {
+        Self { wander: toll, ..self }
+    }
+
     /// The network. It reads no ground yet.
     ///
     /// # Errors
@@ -115,6 +122,7 @@ impl NetworkParams {
     pub fn build<const D: usize>(&self, seed: Seed, datum: Datum<D>) -> Result<Network<D>, Error> {
         let spacing = Error::check("spacing", self.spacing, 300.0..=1e5)?;
         let coarsest = Error::check("coarsest", self.coarsest, 1.0..=1e6)?;
+        let wander = Error::check("roads.wander", self.wander, 0.0..=10.0)?;
         if let Some(most) = datum.radius().map(|radius| radius / 3.0).filter(|&most| spacing > most)
         {
             let allowed =
@@ -144,7 +152,14 @@ impl NetworkParams {
             lattice(*roads, LONGEST_LINK * spacing).map_err(|error| error.within("roads"))?;
         }
         let territories = Territories::new(datum, spacing, seed.named("territories"));
-        Ok(Network { seed, territories, coarsest, kinds: self.kinds.clone(), roads: self.roads })
+        Ok(Network {
+            seed,
+            territories,
+            wander,
+            coarsest,
+            kinds: self.kinds.clone(),
+            roads: self.roads,
+        })
     }
 }
 
@@ -153,6 +168,7 @@ impl NetworkParams {
 pub struct Network<const D: usize> {
     seed: Seed,
     territories: Territories<D>,
+    wander: f32,
     coarsest: f64,
     kinds: Vec<SiteParams>,
     roads: Option<RouteParams>,
@@ -173,6 +189,11 @@ impl<const D: usize> Network<D> {
             ));
         }
         Ok(Planner { network: self, country, cache: None, held: BTreeMap::new(), held_bytes: 0 })
+    }
+
+    /// A height that the built ground never passes, if the natural ground never passes `natural`.
+    pub fn ceiling(&self, natural: f32) -> f32 {
+        natural + self.roads.map_or(0.0, |roads| roads.max_cut as f32)
     }
 
     /// How much of its sites and roads the ground shows at a footprint, from 1 down to 0.

@@ -8,6 +8,10 @@ use glam::DVec3;
 
 /// The most by which level ground passes a site's radius, as a share of it. Tuned by eye: no site looks like a disc.
 pub(super) const LOBES: f64 = 0.45;
+/// The metres beyond its level ground over which a site gives way to the banks of its roads. Tuned by eye.
+const KERB: f64 = 1.5;
+/// The metres beyond its level ground for which roads stay level. Derived: the kerb, and one piece of road across a lobe.
+const APPROACH: f64 = 7.5;
 
 /// The settings of one kind of [`Site`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -124,13 +128,23 @@ impl<const D: usize> Site<D> {
         metres - self.radius * (1.0 + LOBES * (1.0 + waves) / 2.0)
     }
 
+    /// Whether a road's station at `place` must be at the site's height.
     pub(crate) fn is_level_at(&self, place: DVec3) -> bool {
-        self.distance(place, 1.0) <= 0.0
+        self.distance(place, 2.0 * APPROACH) <= APPROACH
     }
 
     /// Levels `height`, which is the ground's at `place`.
     pub(crate) fn lay(&self, place: DVec3, height: &mut f32) {
-        let weight = fade(self.distance(place, self.bank), self.bank);
+        self.level(place, self.bank, height);
+    }
+
+    /// Levels it again, where the banks of roads have reached in.
+    pub(super) fn restore(&self, place: DVec3, height: &mut f32) {
+        self.level(place, KERB, height);
+    }
+
+    fn level(&self, place: DVec3, bank: f64, height: &mut f32) {
+        let weight = fade(self.distance(place, bank), bank);
         if weight > 0.0 {
             *height = if weight == 1.0 { self.height } else { lerp(*height, self.height, weight) };
         }

@@ -35,7 +35,7 @@ const ABOVE_SEA: f64 = 1.0;
 
 struct Search<'a, const D: usize> {
     country: &'a Country<'a, D>,
-    rivers: Lines<D>,
+    rivers: Lines,
     seed: Seed,
     id: u64,
 }

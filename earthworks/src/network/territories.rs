@@ -1,6 +1,6 @@
 //! Divides the plane or the sphere into territories, each of which has one site at most.
 //!
-//! A territory is the Voronoi cell of a seat: a hashed point near the middle of a cell of a square lattice. On a sphere
+//! A territory is the Voronoi cell of a seat: a hashed point near the middle of a cell of a staggered lattice. On a sphere
 //! the lattice lies on the faces of a cube. Seats do not depend on the ground, so finding a place's territory reads
 //! nothing. Borders are planes, on a sphere too, so a clearance from one is a dot product.
 
@@ -12,9 +12,12 @@ use cuesta_noise_core::math::{max, min};
 use cuesta_noise_core::{CubeFace, Seed};
 use glam::DVec3;
 
-/// The share of its cell's side over which a seat ranges. Chosen so that a territory's neighbours are among the 24
-/// cells round it.
-const JITTER: f64 = 0.6;
+/// The shares of its cell's sides over which a seat ranges, along the row and across it. Chosen so that a territory's
+/// neighbours are among the 24 cells round it.
+const JITTER: [f64; 2] = [0.5, 0.6];
+/// The share of a cell by which rows are moved to the left and right in turn. Derived: it makes the lattice about
+/// hexagonal. On a square one, roads run in a grid.
+const STAGGER: f64 = 0.25;
 /// The cells each way that hold every seat that matters to a place.
 const NEARBY: f64 = 2.0;
 /// The plane has no seats beyond this many cells, so that each id is its own.
@@ -81,7 +84,8 @@ impl<const D: usize> Territories<D> {
     fn seat(&self, face: usize, [x, z]: [i64; 2]) -> Seat {
         let id = interleave([x + face as i64 * self.cells as i64, z]);
         let mut stream = self.seed.indexed(id).stream();
-        let at = [x, z].map(|cell| cell as f64 + 0.5 + JITTER * (stream.fraction() - 0.5));
+        let middle = [x as f64 + if z & 1 == 0 { -STAGGER } else { STAGGER }, z as f64];
+        let at = [0, 1].map(|a| middle[a] + 0.5 + JITTER[a] * (stream.fraction() - 0.5));
         let place = match self.datum.radius() {
             None => DVec3::new(at[0], at[1], 0.0) * self.spacing,
             Some(radius) => {

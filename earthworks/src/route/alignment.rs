@@ -5,7 +5,6 @@
 //! beside.
 
 use super::corridor::Corridor;
-use crate::arc;
 use crate::datum::unit;
 use alloc::vec;
 use alloc::vec::Vec;
@@ -26,21 +25,19 @@ const ALONGSIDE: f64 = 0.85;
 const EASING: usize = 6;
 
 /// The stations of the smooth line through `nodes`.
-pub(super) fn align<const D: usize>(corridor: &Corridor<'_, D>, nodes: &[usize]) -> Vec<DVec3> {
-    let datum = corridor.setting.datum;
+pub(super) fn align(corridor: &Corridor<'_>, nodes: &[usize]) -> Vec<DVec3> {
     let (mut anchors, mut room) = (vec![corridor.nodes[nodes[0]].place], vec![0.0]);
     for ends in nodes.windows(2).map(|ends| [ends[0], ends[1]]) {
-        for place in arc::steps(
-            datum,
-            ends.map(|end| corridor.nodes[end].place),
-            corridor.cell / STATIONS_IN_CELL,
-        ) {
+        let [from, to] = ends.map(|end| corridor.nodes[end].place);
+        let count = libm::ceil((to - from).length() / corridor.cell * STATIONS_IN_CELL);
+        for step in 1..=count as usize {
+            let place = corridor.rivers.project(from + (to - from) * (step as f64 / count));
             anchors.push(place);
             room.push(corridor.room(place, ends));
         }
     }
     let mut line = relax(&anchors, &room);
-    line.iter_mut().for_each(|place| *place = datum.project(*place));
+    line.iter_mut().for_each(|place| *place = corridor.rivers.project(*place));
     follow_roads(corridor, &mut line);
     line
 }
@@ -68,11 +65,11 @@ fn relax(anchors: &[DVec3], room: &[f64]) -> Vec<DVec3> {
     last
 }
 
-fn follow_roads<const D: usize>(corridor: &Corridor<'_, D>, line: &mut [DVec3]) {
+fn follow_roads(corridor: &Corridor<'_>, line: &mut [DVec3]) {
     let last = line.len() - 1;
     let (mut shifts, mut following) = (vec![DVec3::ZERO; line.len()], vec![false; line.len()]);
     for at in 0..=last {
-        if let Some(road) = corridor.setting.roads.nearest(line[at], 3.0 * corridor.cell) {
+        if let Some(road) = corridor.roads.nearest(line[at], 3.0 * corridor.cell) {
             let heading = unit(line[(at + 1).min(last)] - line[at.saturating_sub(1)]);
             // Only sideways, so that stations beyond a road's end do not pile up on it.
             shifts[at] = road.to_middle - road.direction * road.to_middle.dot(road.direction);
@@ -85,8 +82,7 @@ fn follow_roads<const D: usize>(corridor: &Corridor<'_, D>, line: &mut [DVec3]) 
         let share = around.iter().filter(|&&follows| follows).count() as f32 / around.len() as f32;
         let from_end = at.min(last - at) as f32 / (2 * EASING) as f32;
         line[at] = corridor
-            .setting
-            .datum
+            .rivers
             .project(line[at] + shifts[at] * f64::from(smoothstep(min(share, from_end))));
     }
 }

@@ -1,7 +1,7 @@
 //! The lattice that a route is searched on: a rectangle round the straight line, with both ends on nodes.
 
 use super::country::Sounding;
-use super::{RouteParams, Setting};
+use super::{Country, Lines, RouteParams, Setting};
 use crate::datum::unit;
 use alloc::vec::Vec;
 use cuesta_noise_core::math::{max, min};
@@ -16,8 +16,8 @@ const SIDEHILL_TOLL: f64 = 2.0;
 const SHORE_TOLL: f64 = 2.5;
 /// How near to a road's middle a node is on it, in cells. Derived: over half a diagonal, so such nodes join up.
 const ON_ROAD: f64 = 0.75;
-/// How far from a node rivers are looked for, in cells. Chosen so that most moves then need no closer look.
-const RIVER_SIGHT: f64 = 6.5;
+/// How far from a node rivers are looked for, in cells. Chosen to tell which moves need a closer look.
+const RIVER_SIGHT: f64 = 2.0;
 
 #[derive(Clone, Copy)]
 pub(super) struct Node {
@@ -34,8 +34,10 @@ pub(super) struct Node {
     pub(super) road: bool,
 }
 
-pub(super) struct Corridor<'a, const D: usize> {
-    pub(super) setting: &'a Setting<'a, D>,
+pub(super) struct Corridor<'a> {
+    pub(super) params: RouteParams,
+    pub(super) rivers: &'a Lines,
+    pub(super) roads: &'a Lines,
     /// Metres between nodes.
     pub(super) cell: f64,
     pub(super) size: [i32; 2],
@@ -60,8 +62,11 @@ pub(crate) fn lattice(params: RouteParams, length: f64) -> Result<(f64, [i32; 2]
     Ok((length / cells, size.map(|side| side as i32)))
 }
 
-impl<'a, const D: usize> Corridor<'a, D> {
-    pub(super) fn new(setting: &'a Setting<'a, D>, [from, to]: [DVec3; 2]) -> Result<Self, Error> {
+impl<'a> Corridor<'a> {
+    pub(super) fn new<const D: usize>(
+        setting: &'a Setting<'a, D>,
+        [from, to]: [DVec3; 2],
+    ) -> Result<Self, Error> {
         let (cell, size @ [width, rows]) = lattice(setting.params, (to - from).length())?;
         let (datum, length, margin) = (setting.datum, f64::from(width) * cell, rows / 2);
         if datum.radius().is_some_and(|radius| length > radius) {
@@ -81,8 +86,10 @@ impl<'a, const D: usize> Corridor<'a, D> {
         let ends = [margin, width - 1 - margin].map(|x| (margin * width + x) as usize);
         (places[ends[0]], places[ends[1]]) = (from, to);
 
-        let mut corridor = Self { setting, cell, size, nodes: Vec::new(), ends };
-        corridor.survey(&places)?;
+        let Setting { params, rivers, roads, .. } = setting;
+        let mut corridor =
+            Self { params: *params, rivers, roads, cell, size, nodes: Vec::new(), ends };
+        corridor.survey(setting.country, &places)?;
         for (name, end) in ["from", "to"].into_iter().zip(ends) {
             if !setting.country.allows(places[end], setting.params.width / 2.0) {
                 return Err(Error::invalid(name, "off the map", "a point on it"));
@@ -95,8 +102,12 @@ impl<'a, const D: usize> Corridor<'a, D> {
     }
 
     /// Nodes that are out of bounds are not surveyed.
-    fn survey(&mut self, places: &[DVec3]) -> Result<(), Error> {
-        let Setting { country, params, roads, .. } = self.setting;
+    fn survey<const D: usize>(
+        &mut self,
+        country: &Country<'_, D>,
+        places: &[DVec3],
+    ) -> Result<(), Error> {
+        let (params, roads) = (self.params, self.roads);
         // Smoothing moves the line by half a cell at most.
         let margin = (params.width + self.cell) / 2.0;
         let is_open = |index| self.ends.contains(&index) || country.allows(places[index], margin);
@@ -119,7 +130,8 @@ impl<'a, const D: usize> Corridor<'a, D> {
             (node.to_river, node.blocked) = (to_river, depth > 0.0 && to_river >= 0.0);
             found[index] = Some((ground, node.blocked));
         }
-        for index in open {
+        let soils = country.soil_tolls(open.iter().map(|&index| places[index]));
+        for (index, soil) in open.into_iter().zip(soils) {
             let [x, z] = self.position(index);
             let beside = |[east, south]: [i32; 2]| {
                 let other = self.node_at([x + east, z + south]).and_then(|other| found[other]);
@@ -132,7 +144,9 @@ impl<'a, const D: usize> Corridor<'a, D> {
             let node = &mut self.nodes[index];
             let shore = lakeside || node.to_river < self.cell;
             node.lakeside = lakeside;
-            node.toll = SIDEHILL_TOLL * slope_squared + if shore { SHORE_TOLL } else { 0.0 };
+            node.toll = f64::from(soil)
+                + SIDEHILL_TOLL * slope_squared
+                + if shore { SHORE_TOLL } else { 0.0 };
         }
         Ok(())
     }
@@ -150,7 +164,7 @@ impl<'a, const D: usize> Corridor<'a, D> {
 
     /// A place's [`Node::to_river`], and the direction of that river.
     pub(super) fn river_at(&self, place: DVec3) -> (f64, DVec3) {
-        self.setting.river_at(place, RIVER_SIGHT * self.cell)
+        self.rivers.room_at(place, self.params.clearance(), RIVER_SIGHT * self.cell)
     }
 
     /// A node's column and row.

@@ -30,6 +30,8 @@ pub struct Country<'a, const D: usize> {
     extent: Option<[[f64; 2]; 2]>,
     /// Sites whose level ground is laid over `ground`.
     pub(crate) sites: &'a [&'a Site<D>],
+    /// A toll on each metre of road, as a function of the place, which stands for bogs and the like.
+    pub(crate) soil: Option<&'a dyn NoiseFn<3>>,
     /// The metres by which a place is inside the land that a route may use.
     pub(crate) fence: Option<&'a dyn Fn(DVec3) -> f64>,
 }
@@ -63,6 +65,7 @@ impl<'a, const D: usize> Country<'a, D> {
             suitability: None,
             extent: None,
             sites: &[],
+            soil: None,
             fence: None,
         }
     }
@@ -130,8 +133,18 @@ impl<'a, const D: usize> Country<'a, D> {
         heights.into_iter().zip(depths).zip(points).map(sounding).collect()
     }
 
+    /// The toll for the soil at each of some places.
+    pub(super) fn soil_tolls(&self, places: impl Iterator<Item = DVec3>) -> Vec<f32> {
+        let points: Vec<[f64; 3]> = places.map(Into::into).collect();
+        let mut tolls = vec![0.0; points.len()];
+        if let Some(soil) = self.soil {
+            soil.fill(Batch::points(&points), &mut tolls);
+        }
+        tolls
+    }
+
     /// At least the rivers within `reach` metres of `centre`.
-    pub(crate) fn river_lines(&self, centre: DVec3, reach: f64) -> Result<Lines<D>, Error> {
+    pub(crate) fn river_lines(&self, centre: DVec3, reach: f64) -> Result<Lines, Error> {
         let near = self.rivers_near.map(|near| near(self.datum.point(centre), reach));
         let near = near.transpose()?.unwrap_or_default();
         let rivers = self.rivers.iter().chain(&near);

@@ -98,7 +98,9 @@ fn bridges<const D: usize>(setting: &Setting<'_, D>, stations: &[DVec3]) -> Vec<
         };
         stretch.iter().any(wet).then(|| [stretch[0] - 1, stretch[stretch.len() - 1] + 1])
     };
-    all.split(|&at| setting.river_at(stations[at], 0.0).0 >= 0.0).filter_map(over).collect()
+    all.split(|&at| setting.rivers.nearest(stations[at], setting.params.clearance()).is_none())
+        .filter_map(over)
+        .collect()
 }
 
 /// The stations' heights, the deepest cut or fill, and any fault. The limits come in order of importance: the two

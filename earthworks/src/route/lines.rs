@@ -25,23 +25,43 @@ pub(crate) struct Nearest {
     pub(crate) height: f64,
 }
 
-pub(crate) struct Lines<const D: usize> {
-    datum: Datum<D>,
+/// Its type has no dimension, so that it and the search compile once, in this crate.
+pub(crate) struct Lines {
+    /// None on the plane.
+    sphere: Option<Datum<3>>,
     pieces: Vec<Piece>,
     tree: BoxTree,
 }
 
-impl<const D: usize> Lines<D> {
-    pub(crate) fn new(datum: Datum<D>, pieces: impl Iterator<Item = Piece>) -> Self {
+impl Lines {
+    pub(crate) fn new<const D: usize>(
+        datum: Datum<D>,
+        pieces: impl Iterator<Item = Piece>,
+    ) -> Self {
         let pieces: Vec<Piece> = pieces.collect();
         let tree = BoxTree::new(
             pieces.iter().map(|piece| arc::bounds(datum, piece.ends).padded(piece.half_width)),
         );
-        Self { datum, pieces, tree }
+        Self { sphere: datum.radius().and_then(|radius| Datum::sphere(radius).ok()), pieces, tree }
+    }
+
+    /// The place of their datum on the vertical through `vector`.
+    pub(super) fn project(&self, vector: DVec3) -> DVec3 {
+        self.sphere.map_or(vector, |sphere| sphere.project(vector))
+    }
+
+    /// The metres that can be covered from `place` while keeping `clearance` from every edge, and the direction of the
+    /// piece that ends them. They are negative within that clearance, and never more than `sight`.
+    pub(super) fn room_at(&self, place: DVec3, clearance: f64, sight: f64) -> (f64, DVec3) {
+        let nearest = self.nearest(place, sight + clearance);
+        nearest.map_or((sight, DVec3::ZERO), |piece| (piece.to_edge - clearance, piece.direction))
     }
 
     /// The pieces of some roads, numbered in order.
-    pub(crate) fn of_roads<'a>(datum: Datum<D>, roads: impl Iterator<Item = &'a Route<D>>) -> Self {
+    pub(crate) fn of_roads<'a, const D: usize>(
+        datum: Datum<D>,
+        roads: impl Iterator<Item = &'a Route<D>>,
+    ) -> Self {
         let pieces = roads.flat_map(|road| {
             (1..road.points.len()).map(move |end| Piece {
                 ends: [end - 1, end].map(|at| road.station(at)),
@@ -63,7 +83,10 @@ impl<const D: usize> Lines<D> {
         let bound = |metres: f64| max(metres, 0.0) * max(metres, 0.0) + f64::MIN_POSITIVE;
         self.tree.least(place, bound(reach), |index| {
             let piece = &self.pieces[index];
-            let foot = arc::foot(self.datum, piece.ends, place);
+            let foot = match self.sphere {
+                Some(sphere) => arc::foot(sphere, piece.ends, place),
+                None => arc::foot(Datum::PLANE, piece.ends, place),
+            };
             let metres = libm::sqrt(foot.chord_squared) - piece.half_width;
             if metres < to_edge {
                 (best, to_edge) = (Some((index, foot)), metres);

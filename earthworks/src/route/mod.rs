@@ -166,14 +166,14 @@ impl RouteParams {
         let reach = libm::hypot(size[0].into(), size[1].into()) * cell / 2.0;
         let setting = Setting::new(*self, country, from + (to - from) * 0.5, reach)?;
         let mut corridor = Corridor::new(&setting, ends)?;
-        let mut best = attempt(&mut corridor, PLANNED[0])?;
+        let mut best = attempt(&setting, &mut corridor, PLANNED[0])?;
         for planned in &PLANNED[1..] {
             let depth = best.as_ref().map_or(f64::INFINITY, |layout| layout.deepest);
             let is_hopeless = best.is_ok() && depth > HOPELESS * self.max_cut;
             if depth <= min(DEEP_CUT, self.max_cut) || is_hopeless {
                 break;
             }
-            if let Ok(gentler) = attempt(&mut corridor, *planned)?
+            if let Ok(gentler) = attempt(&setting, &mut corridor, *planned)?
                 && (gentler.deepest < depth - WORTHWHILE
                     || gentler.deepest <= self.max_cut && depth > self.max_cut)
             {
@@ -193,10 +193,11 @@ impl RouteParams {
 /// A route with no fault that is planned at a share of the greatest grade. The inner error says why there is none. The
 /// outer one says that no other share will help.
 fn attempt<const D: usize>(
-    corridor: &mut Corridor<'_, D>,
+    setting: &Setting<'_, D>,
+    corridor: &mut Corridor<'_>,
     planned: f64,
 ) -> Result<Result<Layout<D>, Error>, Error> {
-    let (setting, mut tries) = (corridor.setting, 1..TRIES);
+    let mut tries = 1..TRIES;
     loop {
         let Some((nodes, _)) = search::cheapest(corridor, planned, search::QUICK) else {
             let allowed = "a wider `corridor`, or a greater `longest_bridge`";

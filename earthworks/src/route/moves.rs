@@ -8,7 +8,7 @@
 //! Costs are in metres of level road. For a move of length L that rises by Δh, where g is the greatest grade:
 //!
 //! ```text
-//! L · (1 + toll + earth + CLIMB · (Δh / gL)²)  +  EXCESS · max(0, |Δh| / g − planned · L)  +  its bridge
+//! L · (1 + toll + earth + CLIMB₀ · |Δh| / gL + CLIMB₁ · (Δh / gL)²)  +  EXCESS · max(0, |Δh| / g − planned · L)  +  its bridge
 //! ```
 //!
 //! Ground that is too steep is dear but not forbidden, since a road can be cut through it. A hairpin could not turn
@@ -30,8 +30,8 @@ const UNITS: f64 = 16.0;
 
 // The weights were all tuned by eye, on hills and mountains of fractal noise.
 
-/// What the greatest grade adds to each metre.
-const CLIMB: f64 = 0.6;
+/// What the greatest grade adds to each metre: in proportion to the grade, and to its square.
+const CLIMB: [f64; 2] = [0.5, 0.3];
 /// How many times dearer it is to cut through a rise than to wind up it.
 const EXCESS: f64 = 10.0;
 /// What a metre of cut or fill adds to each metre.
@@ -48,11 +48,23 @@ const ON_ROAD: f64 = 0.3;
 const TURN: [f64; 2] = [12.0, 250.0];
 /// The sharpest turn between two moves. Derived: just over the 45° between the shortest ones.
 const SHARPEST: f64 = 0.8;
+/// No part of a move is further than this many cells from the nodes beside it. Derived: half a diagonal, and half a side.
+const STRAY: f64 = 1.21;
 /// The least stride in looking for a river, in metres. Derived: a river and its setbacks are over 8 m wide.
 const LEAST_STRIDE: f64 = 2.0;
 
-pub(super) struct Moves<'a, const D: usize> {
-    corridor: &'a Corridor<'a, D>,
+/// What the nodes beside a move have.
+struct Along {
+    /// Their mean toll, with that for the move's cut and fill.
+    toll: f64,
+    /// The share of them that are on roads.
+    on_road: f64,
+    /// The least of their metres to a river.
+    to_river: f64,
+}
+
+pub(super) struct Moves<'a> {
+    corridor: &'a Corridor<'a>,
     /// The share of the greatest grade that may be used at no extra cost.
     planned: f64,
     /// The least share of its cost that a move can have.
@@ -63,8 +75,8 @@ pub(super) struct Moves<'a, const D: usize> {
     pub(super) turns: Vec<Vec<(usize, u32)>>,
 }
 
-impl<'a, const D: usize> Moves<'a, D> {
-    pub(super) fn new(corridor: &'a Corridor<'a, D>, planned: f64) -> Self {
+impl<'a> Moves<'a> {
+    pub(super) fn new(corridor: &'a Corridor<'a>, planned: f64) -> Self {
         let coprime =
             |&[x, z]: &[i32; 2]| (2..=REACH).all(|factor| x % factor != 0 || z % factor != 0);
         let mut steps: Vec<[i32; 2]> = (-REACH..=REACH)
@@ -84,7 +96,7 @@ impl<'a, const D: usize> Moves<'a, D> {
             (angle <= SHARPEST).then(|| (b, whole(angle * (TURN[0] + TURN[1] * angle / length))))
         };
         let turns_from = |a: usize| (0..HEADINGS).filter_map(|b| turn(a, b)).collect();
-        let discount = if corridor.setting.roads.is_empty() { 1.0 } else { ON_ROAD };
+        let discount = if corridor.roads.is_empty() { 1.0 } else { ON_ROAD };
         Self { corridor, planned, discount, turns: (0..HEADINGS).map(turns_from).collect(), steps }
     }
 
@@ -98,7 +110,7 @@ impl<'a, const D: usize> Moves<'a, D> {
             if corridor.nodes[to].to_river >= 0.0 {
                 return (!corridor.nodes[to].blocked).then_some((to, repeats));
             }
-            if f64::from(repeats - 1) * length > corridor.setting.params.longest_bridge {
+            if f64::from(repeats - 1) * length > corridor.params.longest_bridge {
                 return None;
             }
             repeats += 1;
@@ -117,25 +129,28 @@ impl<'a, const D: usize> Moves<'a, D> {
     ) -> Option<u32> {
         let (nodes, (step, length)) = (&self.corridor.nodes, self.steps[heading]);
         let length = length * f64::from(repeats);
-        let needed =
-            (nodes[to].height - nodes[from].height).abs() / self.corridor.setting.params.max_grade;
+        let needed = (nodes[to].height - nodes[from].height).abs() / self.corridor.params.max_grade;
         let steepness = min(1.0, needed / length);
-        let climb = length * (1.0 + CLIMB * steepness * steepness)
+        let climb = length * (1.0 + steepness * (CLIMB[0] + CLIMB[1] * steepness))
             + EXCESS * max(0.0, needed - self.planned * length);
         if whole(climb * self.discount) > budget {
             return None;
         }
         let (from, to, times) = if from < to { (from, to, repeats) } else { (to, from, -repeats) };
-        let (toll, on_road) = self.along(from, to, step.map(|part| part * times))?;
+        let Along { toll, on_road, to_river } =
+            self.along(from, to, step.map(|part| part * times))?;
         let (cost, share) = (climb + length * toll, 1.0 - (1.0 - ON_ROAD) * on_road);
-        if whole(cost * share) > budget {
+        if to_river > STRAY * self.corridor.cell {
+            return Some(whole(cost * share));
+        }
+        // Long steps are for slopes. Near a river, shorter ones do as well, and are far quicker to check.
+        if whole(cost * share) > budget || step[0].abs().max(step[1].abs()) > REACH {
             return None;
         }
         Some(whole((cost + self.bridge(from, to, length)?) * share))
     }
 
-    /// The mean toll along a move, with that for its cut and fill, and the share of it that is on roads.
-    fn along(&self, from: usize, to: usize, step: [i32; 2]) -> Option<(f64, f64)> {
+    fn along(&self, from: usize, to: usize, step: [i32; 2]) -> Option<Along> {
         let (nodes, strides) = (&self.corridor.nodes, [1, self.corridor.size[0]]);
         let (major, minor) = if step[0].abs() >= step[1].abs() { (0, 1) } else { (1, 0) };
         let [forwards, sideways] = [major, minor].map(|axis| step[axis].signum() * strides[axis]);
@@ -143,6 +158,8 @@ impl<'a, const D: usize> Moves<'a, D> {
         let rise = (nodes[to].height - nodes[from].height) * each;
         let mut tolls = (nodes[from].toll + nodes[to].toll) / 2.0;
         let mut on_road = f64::from(u8::from(nodes[from].road) + u8::from(nodes[to].road)) / 2.0;
+
+        let mut to_river = min(nodes[from].to_river, nodes[to].to_river);
 
         // Each row or column that the move crosses, it crosses between two nodes.
         let (mut index, mut aside) = (from as i32, 0);
@@ -158,13 +175,14 @@ impl<'a, const D: usize> Moves<'a, D> {
             let share = f64::from(aside) * each;
             let nearer = if share < 0.5 { a } else { b };
             on_road += f64::from(u8::from(nearer.road));
+            to_river = min(to_river, nearer.to_river);
             if nearer.to_river >= 0.0 {
                 let level = nodes[from].height + rise * f64::from(crossing);
                 tolls +=
                     nearer.toll + EARTH * (a.height + (b.height - a.height) * share - level).abs();
             }
         }
-        Some((tolls * each, on_road * each))
+        Some(Along { toll: tolls * each, on_road: on_road * each, to_river })
     }
 
     /// What the part of a move that is over rivers costs, unless it is too long or too skew.
@@ -174,11 +192,11 @@ impl<'a, const D: usize> Moves<'a, D> {
         while metres < length - b.to_river {
             let direction = unit(b.place - a.place);
             let (to_river, flow) =
-                corridor.river_at(corridor.setting.datum.project(a.place + direction * metres));
+                corridor.river_at(corridor.rivers.project(a.place + direction * metres));
             if to_river < 0.0 {
                 let skew = direction.dot(flow).abs();
                 span += LEAST_STRIDE;
-                if skew > MOST_SKEW || span > corridor.setting.params.longest_bridge {
+                if skew > MOST_SKEW || span > corridor.params.longest_bridge {
                     return None;
                 }
                 cost += LEAST_STRIDE * (BRIDGE[0] + SKEW * skew * skew);

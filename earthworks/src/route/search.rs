@@ -42,8 +42,8 @@ struct State {
 }
 
 /// The nodes of a cheap route from start to finish, and its cost, with a `planned` share of the grade.
-pub(super) fn cheapest<const D: usize>(
-    corridor: &Corridor<'_, D>,
+pub(super) fn cheapest(
+    corridor: &Corridor<'_>,
     planned: f64,
     Shortcuts { sectors, haste }: Shortcuts,
 ) -> Option<(Vec<usize>, u32)> {
@@ -107,10 +107,7 @@ pub(super) fn cheapest<const D: usize>(
 }
 
 /// For each node, no more than the cost from there to the finish (Dijkstra 1959). None if the start is cut off.
-fn costs_without_turns<const D: usize>(
-    corridor: &Corridor<'_, D>,
-    moves: &Moves<'_, D>,
-) -> Option<Vec<u32>> {
+fn costs_without_turns(corridor: &Corridor<'_>, moves: &Moves<'_>) -> Option<Vec<u32>> {
     let [start, finish] = corridor.ends;
     let mut costs = vec![UNREACHED; corridor.nodes.len()];
     costs[finish] = 0;
@@ -156,7 +153,7 @@ mod tests {
     use glam::DVec3;
 
     /// Dijkstra's algorithm as in a textbook, over every state.
-    fn dijkstra(corridor: &Corridor<'_, 2>) -> Option<u32> {
+    fn dijkstra(corridor: &Corridor<'_>) -> Option<u32> {
         let (moves, [start, finish]) = (Moves::new(corridor, 0.85), corridor.ends);
         let (mut open, mut done) = (BTreeSet::from([(0, start, None)]), BTreeSet::new());
         while let Some((cost, node, heading)) = open.pop_first() {

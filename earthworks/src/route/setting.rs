@@ -12,8 +12,8 @@ pub(crate) struct Setting<'a, const D: usize> {
     pub(super) datum: Datum<D>,
     pub(super) params: RouteParams,
     pub(super) country: &'a Country<'a, D>,
-    pub(super) rivers: Lines<D>,
-    pub(super) roads: Lines<D>,
+    pub(super) rivers: Lines,
+    pub(super) roads: Lines,
 }
 
 impl<'a, const D: usize> Setting<'a, D> {
@@ -33,12 +33,11 @@ impl<'a, const D: usize> Setting<'a, D> {
         let roads = Lines::of_roads(datum, country.roads.iter());
         Ok(Self { datum, params, country, rivers, roads })
     }
+}
 
-    /// The metres that a road can cover from `place` with no bridge, and the direction of the river that ends them.
-    /// They are negative over a river, and never more than `sight`.
-    pub(super) fn river_at(&self, place: DVec3, sight: f64) -> (f64, DVec3) {
-        let clearance = self.params.width / 2.0 + SETBACK;
-        (self.rivers.nearest(place, sight + clearance))
-            .map_or((sight, DVec3::ZERO), |river| (river.to_edge - clearance, river.direction))
+impl RouteParams {
+    /// The metres between the road's middle and a river's edge, but on a bridge.
+    pub(super) fn clearance(&self) -> f64 {
+        self.width / 2.0 + SETBACK
     }
 }

@@ -85,10 +85,7 @@ fn roads_join_level_sites_within_their_grade_and_fork_where_they_meet() {
                         .iter()
                         .collect();
                 let heights = built(&mut planner, &ground, Batch::points(&pad));
-                assert!(
-                    heights.iter().all(|height| (height - site.height()).abs() < 0.02),
-                    "{heights:?}"
-                );
+                assert!(heights.iter().all(|height| *height == site.height()), "{heights:?}");
             }
             let grade = steepest(&mut planner, &ground, road);
             assert!(grade <= 0.15, "{grade} with seed {seed}");
@@ -133,20 +130,20 @@ impl PlanCache<2> for KeepAll {
 fn any_piece_is_the_same_alone_and_nothing_changes_beyond_the_banks() {
     let (network, ground, cache) = (network(4), downs(4), KeepAll::default());
     let planner = || network.planner(Country::new(Datum::PLANE, &ground)).unwrap();
-    let line = axis(-7e6, 6.0, 200);
+    let line = axis(-7e6, 6.0, 280);
     let (grid, mut first) = (Batch::grid([&line, &line]), planner());
     let whole = built(&mut first, &ground, grid);
-    for (x, z) in (0..5).rev().flat_map(|x| (0..5).map(move |z| (40 * x, 40 * z))) {
+    for (x, z) in (0..7).rev().flat_map(|x| (0..7).map(move |z| (40 * x, 40 * z))) {
         let tile = Batch::grid([&line[x..x + 40], &line[z..z + 40]]);
         let tile = built(&mut planner().with_cache(&cache), &ground, tile);
         for (row, tile) in tile.chunks(40).enumerate() {
-            assert_eq!(bits(tile), bits(&whole[(z + row) * 200 + x..][..40]));
+            assert_eq!(bits(tile), bits(&whole[(z + row) * 280 + x..][..40]));
         }
     }
 
-    let centre = [line[100]; 2];
-    let sites = first.sites_near(centre, 1000.0).unwrap();
-    let roads: Vec<_> = first.roads_near(centre, 1000.0).unwrap().iter().map(middle).collect();
+    let centre = [line[140]; 2];
+    let sites = first.sites_near(centre, 1300.0).unwrap();
+    let roads: Vec<_> = first.roads_near(centre, 1300.0).unwrap().iter().map(middle).collect();
     let [road, site, clearing] = [Weight::Road, Weight::Site, Weight::Clearing]
         .map(|weight| weights(&mut first, weight, grid));
     let (before, mut changed) = (values(&ground, grid), 0);

@@ -295,7 +295,11 @@ fn exclusion(spec: &ExclusionSpec, sphere: Option<Sphere>) -> Result<([f64; 2], 
 }
 
 /// The places of `names` among `biomes`, each once. A name that no biome has may be a group of Köppen's classes.
-fn numbers(names: &[String], biomes: &[Biome], path: &str) -> Result<BTreeSet<usize>, Error> {
+pub(super) fn numbers(
+    names: &[String],
+    biomes: &[Biome],
+    path: &str,
+) -> Result<BTreeSet<usize>, Error> {
     let mut numbers = BTreeSet::new();
     for (index, name) in names.iter().enumerate() {
         let found: Vec<_> = match biomes.iter().position(|biome| biome.name() == name) {

@@ -5,6 +5,7 @@ mod altered;
 mod build;
 mod flat;
 mod group;
+mod habitat;
 mod kind;
 mod round;
 mod sites;

@@ -27,6 +27,7 @@ macro_rules! presets {
 const PRESETS: &[Preset] = presets! {
     "island": "An eroded island, with rivers that reach the sea, lakes and forests",
     "continent": "Endless land with plateaus, ranges, lakes that overflow, deltas, cliffs and rock",
+    "frontier": "The continent, with villages joined by roads that wind, fork and bridge its rivers",
     "canyon": "A river cut down through the level beds of a desert plateau",
     "alps": "A range of crags and scree, over wooded valleys and a lake that drains",
     "rivers": "An endless eroded world, whose rivers join and run to the sea",

@@ -22,7 +22,9 @@ mod plants;
 mod plates;
 mod region;
 mod reuse;
+mod roads;
 mod section;
+mod sites;
 mod suggest;
 #[cfg(feature = "toml")]
 pub(crate) mod toml;
@@ -43,6 +45,7 @@ pub(crate) use plants::{ClassSpec, ExclusionSpec, GroupSpec, KindSpec, Pattern, 
 pub(crate) use plates::PlatesOutput;
 pub(crate) use reuse::Reuse;
 pub(crate) use section::UNKNOWN_KEY;
+pub(crate) use sites::SitesSpec;
 pub(crate) use suggest::unknown;
 pub(crate) use top_level::{Spec, Terrain};
 

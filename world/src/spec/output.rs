@@ -27,6 +27,8 @@ pub(crate) enum Output {
     Summer,
     Winter,
     Hole,
+    Site,
+    Road,
     /// The eastward part of the unit vector along which a river runs. A recipe cannot name it.
     #[serde(skip)]
     CurrentEast,
@@ -76,6 +78,8 @@ impl Output {
             Self::Summer => ("summer", WINDS),
             Self::Winter => ("winter", WINDS),
             Self::Hole => ("hole", "a feature of kind `hole`"),
+            Self::Site => ("site", "[sites], and a reader after them, such as `biomes.height`"),
+            Self::Road => ("road", "[roads], and a reader after them, such as `biomes.height`"),
             Self::CurrentEast | Self::CurrentSouth | Self::CurrentSpeed => ("current", "[rivers]"),
         }
     }

@@ -11,7 +11,9 @@ use super::leaf::Leaf;
 use super::lod::{LodSpec, PlanetSpec};
 use super::plants::{GroupSpec, KindSpec, Pattern, ScatterSpec};
 use super::region::RegionSpec;
+use super::roads::RoadsSpec;
 use super::section::{Section, named, plain, within};
+use super::sites::SitesSpec;
 use super::value::Node;
 use crate::erosion::EndlessRiversParams;
 use crate::landform::PlatesParams;
@@ -51,6 +53,10 @@ pub(crate) struct Spec {
     pub(crate) rivers: Option<EndlessRiversParams>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) features: Vec<FeatureSpec>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) sites: Option<SitesSpec>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) roads: Option<RoadsSpec>,
     pub(crate) climate: ClimateSpec,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) biomes: Option<BiomeSpec>,
@@ -105,6 +111,8 @@ impl Spec {
                 mesas: top.optional("mesas", |table| Section::read(table, Section::group))?,
                 rivers: top.optional("rivers", |table| Section::read(table, Section::group))?,
                 features: top.optional("features", FeatureSpec::read_all)?.unwrap_or_default(),
+                sites: top.optional("sites", SitesSpec::read)?,
+                roads: top.optional("roads", RoadsSpec::read)?,
                 climate: top
                     .optional("climate", |table| ClimateSpec::read(table, setting))?
                     .map_or_else(|| ClimateSpec::usual(version, setting), Ok)?,
@@ -121,7 +129,7 @@ impl Spec {
 
     /// Whether anything is built on the finished ground.
     pub(crate) fn has_earthworks(&self) -> bool {
-        self.features.iter().any(|feature| feature.dressing.is_some())
+        self.sites.is_some() || self.features.iter().any(|feature| feature.dressing.is_some())
     }
 
     /// Of the points at which its layers are evaluated.

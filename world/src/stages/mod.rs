@@ -10,12 +10,15 @@ mod heights;
 mod moved;
 mod pipeline;
 mod rivers;
+mod roads;
 mod seepage;
 mod stage;
 mod water;
 
 pub(crate) use pipeline::Pipeline;
 pub(crate) use rivers::basin_warning;
+pub(crate) use roads::{Habitat, Habitats, Piece, Settlements, leave_unsettled};
+pub use roads::{Road, Site};
 pub(crate) use stage::padded;
 
 use crate::Error;
@@ -47,19 +50,28 @@ pub(crate) fn natural(
     cache: &Cache,
     cx: Option<&mut Context<'_>>,
 ) -> Result<Pipeline, Error> {
+    roads::check(layers.spec)?;
     let mut pipeline = Pipeline::base(layers, cache)?;
     pipeline.extend(NATURAL, layers, cx).map(|()| pipeline)
 }
 
 impl Pipeline {
-    /// Adds the recipe's earthworks.
+    /// Adds the recipe's earthworks. Sites choose their biomes among the natural ones, by `habitats`.
     pub(crate) fn add_earthworks(
         &mut self,
         layers: &mut Layers<'_>,
+        habitats: Habitats<'_>,
         cx: Option<&mut Context<'_>>,
     ) -> Result<(), Error> {
         layers.works.natural_ground = Some(self.keep_ground(layers));
-        self.extend(EARTHWORKS, layers, cx)
+        self.extend(EARTHWORKS, layers, cx)?;
+        let Some(sites) = &layers.spec.sites else { return Ok(()) };
+        if !layers.spec.features.is_empty() {
+            self.keep_ground(layers);
+        }
+        let stage = roads::stage(&mut self.assembly(layers), sites, (self.limits, habitats))?;
+        self.push(stage, layers)?;
+        self.extend(&[climate::follow_ground], layers, None)
     }
 
     /// Adds a game's `edits`, whose materials are the places of `biomes`.

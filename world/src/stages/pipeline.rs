@@ -1,6 +1,7 @@
 //! A world's stages, joined end to end.
 
 use super::heights::{SMALL, fill_heights};
+use super::roads::Limits;
 use super::stage::{Assembly, Build, Request, Stage, padded};
 use super::water::keep_surface;
 use crate::domain::{Domain, Field, Memo, Passes, Places, Samples, Wanted, share};
@@ -29,7 +30,8 @@ pub(crate) struct Pipeline {
     pub(crate) map_spacing: f64,
     /// A height that the ground never passes. It may be infinite.
     pub(crate) ceiling: f32,
-    stages: Vec<Arc<dyn Stage>>,
+    pub(super) stages: Vec<Arc<dyn Stage>>,
+    pub(super) limits: Limits,
     /// The key that gives the final height, for errors to name.
     height_key: &'static str,
     cache: Cache,
@@ -64,6 +66,7 @@ impl Pipeline {
             region,
             map_spacing,
             stages: Vec::new(),
+            limits: Limits::of(spec, cache),
             height_key: spec.terrain.finish.as_ref().map_or(Terrain::HEIGHT, |_| Terrain::FINISH),
             cache: cache.clone(),
             map_inputs,
@@ -78,19 +81,23 @@ impl Pipeline {
         mut cx: Option<&mut Context<'_>>,
     ) -> Result<(), Error> {
         for build in builds {
-            let mut assembly = Assembly {
-                layers,
-                stages: self.stages.clone(),
-                cache: &self.cache,
-                map_spacing: self.map_spacing,
-                map_inputs: self.map_inputs.clone(),
-                ceiling: self.ceiling,
-            };
-            if let Some(stage) = build(&mut assembly, cx.as_deref_mut())? {
+            if let Some(stage) = build(&mut self.assembly(layers), cx.as_deref_mut())? {
                 self.push(stage, layers)?;
             }
         }
         Ok(())
+    }
+
+    /// What the next stage is built from.
+    pub(super) fn assembly<'r, 'a>(&'r self, layers: &'r mut Layers<'a>) -> Assembly<'r, 'a> {
+        Assembly {
+            layers,
+            stages: self.stages.clone(),
+            cache: &self.cache,
+            map_spacing: self.map_spacing,
+            map_inputs: self.map_inputs.clone(),
+            ceiling: self.ceiling,
+        }
     }
 
     pub(super) fn push(

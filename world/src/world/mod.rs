@@ -2,6 +2,7 @@
 
 mod editing;
 mod queries;
+mod roads;
 
 use crate::Error;
 use crate::chunk::{self, Chunk, ChunkParams};

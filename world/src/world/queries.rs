@@ -54,7 +54,7 @@ impl World {
     /// ground that the cache has there, and its [`footprint`](crate::Probe::footprint) says how coarse that is. A
     /// point with nothing in the cache gets no answer.
     ///
-    /// Chunks, patches and [`World::prefetch`] fill the cache. A world with no `[rivers]` or endless agents needs none,
+    /// Chunks, patches and [`World::prefetch`] fill the cache. A world with no `[rivers]`, `[sites]` or endless agents needs none,
     /// and always answers in full.
     ///
     /// # Errors

@@ -11,6 +11,7 @@ const PAGES: &str = concat!(
     include_str!("../../../docs/recipes.md"),
     include_str!("../../../docs/biomes-and-plants.md"),
     include_str!("../../../docs/building.md"),
+    include_str!("../../../docs/villages-and-roads.md"),
     include_str!("../../../docs/climate.md"),
     include_str!("../../../docs/planets-and-detail.md"),
     include_str!("../../../docs/landforms.md")
@@ -24,6 +25,9 @@ const PATCH_CELLS: u32 = 8;
 const CLIMATE_ROWS: u32 = 8;
 /// The fewest that plates allow.
 const PLATE_CELLS: u32 = 16;
+/// Metres between sites, and to each side of a road, which make each search a few hundred nodes.
+const SITE_SPACING: f64 = 600.0;
+const CORRIDOR: f64 = 80.0;
 /// Over the least that endless rivers allow.
 const SMALL_BASIN: f64 = 2.0;
 
@@ -89,6 +93,15 @@ pub(crate) fn small(recipe: &Recipe) -> Tree {
     if tree.get("map.extent").is_some() {
         tree.set("region", serde_json::json!({ "size": MAP_SIDE }));
         tree.remove("map.spacing");
+    }
+    if tree.get("sites").is_some() && tree.get("rivers").is_some() {
+        // Planning reads tens of square kilometres of rivers. The manual has sites on plain noise.
+        tree.remove("sites");
+        tree.remove("roads");
+    } else if tree.get("roads").is_some() {
+        tree.set("sites.spacing", number(SITE_SPACING));
+        tree.set("roads.corridor", number(CORRIDOR));
+        tree.set("roads.step", number(CORRIDOR / 2.0));
     }
     if tree.get("plates").is_some() {
         tree.set("plates.cells", PLATE_CELLS.into());

@@ -88,8 +88,8 @@ fn every_preset_keeps_to_its_declared_range_and_uses_most_of_it() -> Result<(), 
         for seed in ["1", "2", "3"] {
             let world = World::new(&crate::draft(preset.name()).set("seed", seed)?.build()?)?;
             let spacing = world.radius().map_or(900.0, |radius| radius / 95.0);
-            // With all their detail, samples so far apart would share no tile of rivers and no search for craters.
-            let is_faded = ["earth", "moon"].contains(&preset.name());
+            // With all their detail, samples so far apart would share no tile of rivers, no road and no search for craters.
+            let is_faded = ["earth", "frontier", "moon"].contains(&preset.name());
             let world = world.with_footprint(if is_faded { spacing } else { 0.0 });
             let bounded = matches!(world.tree().shape(), cuesta::lod::Shape::Square { .. });
             let wide = if bounded {

@@ -26,6 +26,7 @@ mod plants;
 mod plates_and_craters;
 mod queries;
 mod rivers;
+mod roads;
 mod rock;
 mod stages;
 mod stored;
@@ -57,11 +58,14 @@ fn patch(world: &World) -> Grid {
     heights(world, Region::new([-20, -9], [37, 20], 7.0).unwrap())
 }
 
-/// A bounded map is made coarse, to be quick.
+/// A bounded map is made coarse, and villages close, to be quick.
 fn draft(name: &str) -> Draft {
     let preset = Preset::named(name).unwrap();
     let coarse = if preset.text().contains("\n[map]") { &["region.size"][..] } else { &[] };
-    coarse.iter().fold(preset.draft(), |draft, key| draft.set(key, "129").unwrap())
+    let draft = coarse.iter().fold(preset.draft(), |draft, key| draft.set(key, "129").unwrap());
+    let close = [("sites.spacing", "800"), ("roads.corridor", "120")];
+    let close = close.iter().filter(|_| preset.text().contains("\n[roads]"));
+    close.fold(draft, |draft, (key, value)| draft.set(key, value).unwrap())
 }
 
 fn preset(name: &str) -> World {

@@ -4,6 +4,7 @@ const REFERENCE: &str = concat!(
     include_str!("../../../docs/recipes.md"),
     include_str!("../../../docs/biomes-and-plants.md"),
     include_str!("../../../docs/building.md"),
+    include_str!("../../../docs/villages-and-roads.md"),
     include_str!("../../../docs/climate.md"),
     include_str!("../../../docs/planets-and-detail.md"),
     include_str!("../../../docs/landforms.md")
@@ -52,6 +53,9 @@ fn the_reference_names_every_kind_and_key() {
         "map.x = 0",
         "rivers.x = 0",
         "mesas.x = 0",
+        "sites.x = 0",
+        "sites.kinds.a.x = 0",
+        "roads.x = 0",
         "layers.a = { kind = 'output', name = '?' }",
         "plates.x = 0",
         "features = [{ kind = '?' }]",

@@ -1,0 +1,120 @@
+//! The questions that a game asks of a world's sites and roads.
+
+use super::World;
+use crate::Error;
+use crate::chunk::footprint_of_level;
+use crate::earthworks::RouteParams;
+use crate::heightfield::Region;
+use crate::lod::NodeId;
+use crate::scatter::Aabb;
+use crate::stages::{Piece, Road, Settlements, Site};
+use alloc::vec::Vec;
+
+impl World {
+    /// The sites whose radius touches `region`, in the order of their ids. They are the same at any spacing and
+    /// footprint, and edits do not change them. It plans no road.
+    ///
+    /// ```
+    /// use cuesta::heightfield::Region;
+    /// use cuesta::{Preset, World};
+    ///
+    /// let recipe = Preset::named("meadow")?.draft().set("sites.kinds.farm.radius", "30")?.build()?;
+    /// let farms = World::new(&recipe)?.sites_in(Region::new([0, 0], [6, 6], 1000.0)?)?;
+    /// assert!(!farms.is_empty() && farms.iter().all(|site| site.kind() == "farm"));
+    /// # Ok::<(), cuesta::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the region is over 128 of `sites.spacing` square or is not within ±1e12, or the ground is not finite.
+    pub fn sites_in(&self, region: Region) -> Result<Vec<Site>, Error> {
+        let piece = Piece::Rectangle(Aabb::spanned_by(region));
+        self.settlements().map_or(Ok(Vec::new()), |stage| stage.sites(piece))
+    }
+
+    /// The roads that touch `region` or come within 2 m of it, each whole, in the order of their ids. They are the same at
+    /// any spacing and footprint, and edits do not change them.
+    ///
+    /// It costs by the area, however coarse the region is, so first ask [`World::is_settled_at`] about one that is only
+    /// to be drawn. [`World::prefetch`] does the same work, and can be cancelled.
+    ///
+    /// # Errors
+    ///
+    /// As for [`World::sites_in`].
+    pub fn roads_in(&self, region: Region) -> Result<Vec<Road>, Error> {
+        let piece = Piece::Rectangle(Aabb::spanned_by(region));
+        self.settlements().map_or(Ok(Vec::new()), |stage| stage.roads(piece))
+    }
+
+    /// The sites that touch a node of the world's quadtree. A node whose [patch](World::patch) is too coarse to show any
+    /// has none, and costs nothing.
+    ///
+    /// # Errors
+    ///
+    /// If the tree has no such node, and as for [`World::sites_in`].
+    pub fn sites_on(&self, id: NodeId) -> Result<Vec<Site>, Error> {
+        self.settled_node(id)?.map_or(Ok(Vec::new()), |(stage, piece)| stage.sites(piece))
+    }
+
+    /// The same for roads, each of which is whole. Once the node's patch is built, this plans nothing more.
+    ///
+    /// # Errors
+    ///
+    /// As for [`World::sites_on`].
+    pub fn roads_on(&self, id: NodeId) -> Result<Vec<Road>, Error> {
+        self.settled_node(id)?.map_or(Ok(Vec::new()), |(stage, piece)| stage.roads(piece))
+    }
+
+    /// Whether the ground shows sites and roads at a `footprint`: the recipe has some, and its `sites.coarsest` is wider.
+    pub fn is_settled_at(&self, footprint: f64) -> bool {
+        self.settlements().is_some_and(|stage| stage.show_at(footprint))
+    }
+
+    /// Finds the way for a road between two positions of the map, over this world's ground at its footprint, round its
+    /// lakes and sea, and across its rivers. Any world can do it, and it builds nothing.
+    ///
+    /// ```
+    /// use cuesta::earthworks::RouteParams;
+    /// use cuesta::{Recipe, World};
+    ///
+    /// let world = World::new(&Recipe::preset("meadow")?)?;
+    /// let lane = world.route([0.0, 0.0], [600.0, 250.0], RouteParams::default().max_grade(0.1))?;
+    /// assert_eq!(lane.points()[0], [0.0, world.height_at([0.0, 0.0]).into(), 0.0]);
+    /// # Ok::<(), cuesta::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`RouteParams::build`], or if a position is off a bounded map.
+    pub fn route(
+        &self,
+        from: impl Into<[f64; 2]>,
+        to: impl Into<[f64; 2]>,
+        params: RouteParams,
+    ) -> Result<Road, Error> {
+        self.parts.pipeline.route([from.into(), to.into()], params, self.footprint)
+    }
+
+    fn settlements(&self) -> Option<&dyn Settlements> {
+        self.parts.pipeline.settlements()
+    }
+
+    /// The stage and the node's ground, if its patch shows sites.
+    fn settled_node(&self, id: NodeId) -> Result<Option<(&dyn Settlements, Piece)>, Error> {
+        let (tree, level) = (self.tree(), id.level());
+        if level > tree.depth() || id.tile().is_some() != self.radius().is_some() {
+            return Err(Error::invalid("id", format_args!("{id:?}"), "a node of the world's tree"));
+        }
+        let piece = match id.tile() {
+            Some(tile) => Piece::Tile(tile),
+            None => Piece::Rectangle(Aabb::spanned_by(Region::chunk(
+                id.index(),
+                tree.cells(),
+                tree.spacing(level),
+            )?)),
+        };
+        let shown =
+            self.settlements().filter(|stage| stage.show_at(footprint_of_level(tree, level)));
+        Ok(shown.map(|stage| (stage, piece)))
+    }
+}
