@@ -7,14 +7,17 @@ use cuesta_noise_core::math::{max, min, smoothstep};
 use cuesta_noise_core::{Error, NoiseFn};
 use glam::DVec3;
 
-/// One pad, road, stamp, hole or mark, ready to join [`Features`](crate::Features).
+/// One pad, road, stamp or hole, ready to join [`Features`](crate::Features).
 ///
 /// Its weight is 1 inside its shape, and falls smoothly to 0 over its falloff. Beyond that it changes no bit.
 #[derive(Debug)]
+#[must_use]
 pub struct Feature<'a, const D: usize> {
     pub(super) shape: Shape<D>,
     pub(super) falloff: f64,
     pub(super) kind: Kind<'a, D>,
+    pub(super) material: Option<u8>,
+    pub(super) clears: bool,
 }
 
 #[derive(Debug)]
@@ -24,31 +27,36 @@ pub(super) enum Kind<'a, const D: usize> {
     Road(Roadbed<D>),
     Stamp(Box<dyn NoiseFn<D> + 'a>, StampMode),
     Hole,
-    Mark,
 }
 
 impl<const D: usize> Feature<'_, D> {
     /// A place with no ground, such as a cave's mouth. It changes no height: see
-    /// [`Features::fill_hole_distances`](crate::Features::fill_hole_distances).
-    pub fn hole(shape: Shape<D>) -> Self {
-        Self { shape, falloff: 0.0, kind: Kind::Hole }
-    }
-
-    /// A feature that changes nothing, and only has a [weight](crate::Features::for_each_weight): an area to paint, or to
-    /// clear of plants.
+    /// [`Features::fill_hole_distances`](crate::Features::fill_hole_distances). Its `falloff` is for its paint and its
+    /// clearing.
     ///
     /// # Errors
     ///
     /// Unless `falloff` is from 0 to 1e6 metres.
-    pub fn mark(shape: Shape<D>, falloff: f64) -> Result<Self, Error> {
-        Self::new(shape, falloff, Kind::Mark)
+    pub fn hole(shape: Shape<D>, falloff: f64) -> Result<Self, Error> {
+        Self::new(shape, falloff, Kind::Hole)
+    }
+
+    /// Has it [paint](crate::Features::fill_paint) a material, which in a world is a biome's place in the list. A pad or a
+    /// road paints its shape and leaves its banks. A stamp's or a hole's paint fades over its falloff.
+    pub fn paint(self, material: u8) -> Self {
+        Self { material: Some(material), ..self }
+    }
+
+    /// Whether it is [cleared](crate::Features::fill_clearing) of plants. By default all are but a stamp. A hole's own
+    /// shape always is.
+    pub fn clear(self, clears: bool) -> Self {
+        Self { clears, ..self }
     }
 
     pub(super) fn weight(&self, place: DVec3) -> f32 {
         match &self.kind {
             Kind::Road(roadbed) => roadbed.weight(place),
-            _ => (self.shape.distance_within(place, self.falloff))
-                .map_or(0.0, |distance| fade(distance, self.falloff)),
+            _ => self.shape_weight(place, self.falloff),
         }
     }
 }
@@ -58,11 +66,13 @@ impl<'a, const D: usize> Feature<'a, D> {
     pub(crate) fn planned_road(route: &Route<D>) -> Self {
         let (roadbed, stations) = (Roadbed::of(route), route.stations().collect());
         let shape = Shape::along(route.datum, stations, route.width() / 2.0);
-        Self { shape, falloff: roadbed.falloff(), kind: Kind::Road(roadbed) }
+        let falloff = roadbed.falloff();
+        Self { shape, falloff, kind: Kind::Road(roadbed), material: None, clears: true }
     }
 
     fn new(shape: Shape<D>, falloff: f64, kind: Kind<'a, D>) -> Result<Self, Error> {
-        Ok(Self { shape, falloff: check_falloff(falloff)?, kind })
+        let clears = !matches!(kind, Kind::Stamp(..));
+        Ok(Self { shape, falloff: check_falloff(falloff)?, kind, material: None, clears })
     }
 }
 

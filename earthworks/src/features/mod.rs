@@ -4,6 +4,7 @@
 //! the ground elsewhere is surveyed once, when the list is built. After that a point depends on no other, so any
 //! piece can be computed alone.
 
+mod cover;
 mod feature;
 mod roadbed;
 mod survey;
@@ -12,13 +13,13 @@ pub(crate) use feature::fade;
 pub use feature::{Feature, PadParams, RoadParams, StampMode, StampParams};
 pub(crate) use roadbed::Roadbed;
 
-use crate::Datum;
 use crate::box_tree::{Bounds, BoxTree};
 use crate::runs::{RUN, Run, assert_fits, bounds_around, bounds_of, for_each_run};
+use crate::{Datum, Route};
 use alloc::format;
 use alloc::vec::Vec;
-use cuesta_noise_core::math::{lerp, max, min};
-use cuesta_noise_core::{Batch, Error, NoiseFn};
+use cuesta_noise_core::math::{lerp, max};
+use cuesta_noise_core::{Batch, Error, NoiseFn, constant};
 use feature::Kind;
 
 /// Features in the order that they apply, fitted to one ground.
@@ -58,6 +59,20 @@ impl<'a, const D: usize> Features<'a, D> {
         features: impl IntoIterator<Item = Feature<'a, D>>,
         ground: &impl NoiseFn<D>,
     ) -> Result<Self, Error> {
+        Self::with_water(features, ground, &constant(f32::MIN))
+    }
+
+    /// As [`Features::new`], for ground that has water on it. `surface` is the height of that, and is anything under the
+    /// ground where it is dry. A road that is drawn across water then has a [bridge](Features::roads), and does not fill it.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Features::new`].
+    pub fn with_water(
+        features: impl IntoIterator<Item = Feature<'a, D>>,
+        ground: &impl NoiseFn<D>,
+        surface: &impl NoiseFn<D>,
+    ) -> Result<Self, Error> {
         let list: Vec<_> = features.into_iter().collect();
         let tree =
             BoxTree::new(list.iter().map(|feature| feature.shape.extent().padded(feature.falloff)));
@@ -71,7 +86,7 @@ impl<'a, const D: usize> Features<'a, D> {
                     "the first one's",
                 )));
             }
-            features.survey(index, ground).map_err(within)?;
+            features.survey(index, [ground, surface]).map_err(within)?;
         }
         Ok(features)
     }
@@ -91,48 +106,15 @@ impl<'a, const D: usize> Features<'a, D> {
         Over { features: self, ground }
     }
 
-    /// Calls `visit` with a point's index in `batch`, a feature's index, and its weight there, wherever that is above
-    /// zero. Each point meets its features in their order. Use it to paint a biome, or to clear plants.
-    pub fn for_each_weight(&self, batch: Batch<'_, D>, mut visit: impl FnMut(usize, usize, f32)) {
-        self.for_each_near(self.list.len(), batch, |run, near| {
-            for &feature in near {
-                for (point, &place) in (run.start..).zip(run.places) {
-                    let weight = self.list[feature].weight(place);
-                    if weight > 0.0 {
-                        visit(point, feature, weight);
-                    }
-                }
-            }
-        });
+    /// The line, the heights and the bridges of each road, in order.
+    pub fn roads(&self) -> impl Iterator<Item = Route<D>> {
+        self.list.iter().filter_map(|feature| match &feature.kind {
+            Kind::Road(roadbed) => Some(roadbed.to_route()),
+            _ => None,
+        })
     }
 
-    /// The metres from each point of `batch` to the edge of the nearest [hole](Feature::hole), which are negative inside
-    /// it, or `furthest` if that is less.
-    ///
-    /// # Panics
-    ///
-    /// If `distances` is not as long as `batch`.
-    pub fn fill_hole_distances(&self, batch: Batch<'_, D>, furthest: f32, distances: &mut [f32]) {
-        assert_fits(batch, distances);
-        distances.fill(furthest);
-        let Some(datum) = self.datum() else { return };
-        let (reach, is_hole) =
-            (f64::from(furthest), |index: usize| matches!(self.list[index].kind, Kind::Hole));
-        if !self.tree.any(bounds_of(datum, batch).padded(reach), is_hole) {
-            return;
-        }
-        for_each_run(datum, batch, |run| {
-            self.tree.for_each(run.bounds.padded(reach), |index| {
-                let places = run.places.iter().filter(|_| is_hole(index));
-                for (least, &place) in distances[run.start..].iter_mut().zip(places) {
-                    let metres = self.list[index].shape.distance_within(place, reach);
-                    *least = metres.map_or(*least, |metres| min(metres as f32, *least));
-                }
-            });
-        });
-    }
-
-    /// Whether a feature may come within `radius` metres of `centre`. If not, every weight there is zero.
+    /// Whether a feature may come within `radius` metres of `centre`. If not, none does anything there.
     pub fn reaches(&self, centre: impl Into<[f64; D]>, radius: f64) -> bool {
         self.datum().is_some_and(|datum| self.meets(bounds_around(datum, centre.into(), radius)))
     }
@@ -149,7 +131,7 @@ impl<'a, const D: usize> Features<'a, D> {
                 max(below, (highest + overshoot + 1.0) as f32)
             }
             Kind::Stamp(layer, mode) => max(below, mode.combine(below, layer.bounds().max())),
-            Kind::Pad(None) | Kind::Hole | Kind::Mark => below,
+            Kind::Pad(None) | Kind::Hole => below,
         })
     }
 
@@ -224,7 +206,7 @@ fn lay<const D: usize>(
                 blend(height, mode.combine(*height, value), feature.weight(place));
             }
         }
-        Kind::Pad(None) | Kind::Hole | Kind::Mark => {}
+        Kind::Pad(None) | Kind::Hole => {}
     }
 }
 

@@ -21,20 +21,23 @@ use alloc::vec::Vec;
 use core::mem::replace;
 use core::ops::Range;
 use cuesta_noise_core::Error;
-use cuesta_noise_core::math::{clamp, lerp, max};
+use cuesta_noise_core::math::{clamp, lerp, max, min};
 use glam::DVec3;
 
 /// ε², in square metres. Chosen to be small beside any road's width, and to keep claims finite.
 const SOFTENING: f64 = 0.01;
 /// ε² against earlier roads. Tuned on networks of routes: the earlier road rules within 0.25 m of its middle.
 const YIELDING: f64 = 0.06;
+/// The metres between the end of a drawn road and the water that it bridges. Chosen to be more than its stations are apart,
+/// with a short bank besides.
+const ABUTMENT: f64 = 6.0;
 /// The steps in which a piece's grade is checked: alone, and where another road is near. Chosen to be about half a
 /// metre, and to be well under the 0.25 m over which one road yields to another.
 const CHECKS: [u32; 2] = [6, 24];
 
 #[derive(Debug)]
 pub(crate) struct Roadbed<const D: usize> {
-    datum: Datum<D>,
+    pub(super) datum: Datum<D>,
     pub(super) stations: Vec<DVec3>,
     /// One for each station. Until the ground has been surveyed, there are none unless a route gave them.
     pub(super) heights: Vec<f64>,
@@ -101,6 +104,54 @@ impl<const D: usize> Roadbed<D> {
         let pieces = BoxTree::new(stations.windows(2).zip(banks.windows(2)).map(reach));
         let (heights, bridges) = (Vec::new(), Vec::new());
         Self { datum, stations, heights, bridges, max_grade, half_width, banks, pieces }
+    }
+
+    pub(super) fn to_route(&self) -> Route<D> {
+        let narrowed = |values: &[f64]| values.iter().map(|&value| value as f32).collect();
+        Route {
+            datum: self.datum,
+            points: self.stations.iter().map(|&place| self.datum.point(place)).collect(),
+            heights: narrowed(&self.heights),
+            banks: narrowed(&self.banks),
+            bridges: self.bridges.clone(),
+            width: 2.0 * self.half_width,
+            max_grade: self.max_grade,
+        }
+    }
+
+    /// The first and last stations of the bridges that cross the stations in `water`, which are in order.
+    pub(super) fn spans_over(&self, water: &[(usize, f64)]) -> Vec<[usize; 2]> {
+        let mut spans: Vec<[usize; 2]> = Vec::new();
+        for &(wet, _) in water {
+            // The road's round end, and the bank before it, must stay on dry land.
+            let is_clear = |&at: &usize| {
+                (self.stations[at] - self.stations[wet]).length() >= self.half_width + ABUTMENT
+            };
+            let end = self.stations.len() - 1;
+            let [first, last] =
+                [(0..wet).rfind(is_clear).unwrap_or(0), (wet..end).find(is_clear).unwrap_or(end)];
+            match spans.last_mut() {
+                Some(span) if span[1] >= first => span[1] = last.max(span[1]),
+                _ => spans.push([first, last]),
+            }
+        }
+        spans
+    }
+
+    /// Adds bridges, and narrows the banks that would reach under them.
+    pub(super) fn add_bridges(&mut self, spans: Vec<[usize; 2]>) {
+        for &[first, last] in &spans {
+            for (end, beyond) in [(first, -1), (last, 1)] {
+                let mut at = Some(end);
+                while let Some(station) = at.filter(|&station| station < self.banks.len()) {
+                    let room =
+                        (self.stations[station] - self.stations[end]).length() + ABUTMENT / 3.0;
+                    at = station.checked_add_signed(beyond).filter(|_| room < self.banks[station]);
+                    self.banks[station] = min(self.banks[station], room);
+                }
+            }
+        }
+        self.bridges.extend(spans);
     }
 
     /// The widest of its banks.

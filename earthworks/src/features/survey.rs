@@ -12,13 +12,19 @@ use glam::DVec3;
 
 /// Surfaces that differ by less than this many metres are one. Tuned by eye.
 const FLUSH: f64 = 0.1;
+/// The metres from the water up to a bridge's deck, where the grade allows. Tuned by eye.
+const FREEBOARD: f64 = 1.5;
 /// A pad whose samples are more metres apart than this is surveyed at that footprint. Chosen so that a vast one does not
 /// need the finest ground everywhere.
 const FINE_STEP: f64 = 32.0;
 
 impl<const D: usize> Features<'_, D> {
     /// Completes the feature at `index`. All those before it must be complete.
-    pub(super) fn survey(&mut self, index: usize, ground: &dyn NoiseFn<D>) -> Result<(), Error> {
+    pub(super) fn survey(
+        &mut self,
+        index: usize,
+        [ground, surface]: [&dyn NoiseFn<D>; 2],
+    ) -> Result<(), Error> {
         match &self.list[index].kind {
             Kind::Pad(None) => {
                 let (places, step) = self.list[index].shape.spread();
@@ -28,9 +34,21 @@ impl<const D: usize> Features<'_, D> {
                 self.list[index].kind = Kind::Pad(Some(mean as f32));
             }
             Kind::Road(roadbed) => {
-                let heights = self.grade(index, roadbed, ground)?;
+                let mut under = self.ground_before(index, &roadbed.stations, 0.0, ground)?;
+                // A route has its own bridges.
+                let is_drawn = roadbed.heights.is_empty();
+                let water =
+                    if is_drawn { water_over(roadbed, &under, surface) } else { Vec::new() };
+                let bridges = roadbed.spans_over(&water);
+                for &[first, last] in &bridges {
+                    let (from, rise) =
+                        (under[first], (under[last] - under[first]) / (last - first) as f64);
+                    (first..last).for_each(|at| under[at] = from + rise * (at - first) as f64);
+                }
+                let heights = self.grade(index, roadbed, under, &water)?;
                 if let Kind::Road(roadbed) = &mut self.list[index].kind {
                     roadbed.heights = heights;
+                    roadbed.add_bridges(bridges);
                 }
             }
             _ => {}
@@ -57,16 +75,16 @@ impl<const D: usize> Features<'_, D> {
             .collect()
     }
 
-    /// The heights of a road's stations. Where it meets earlier work they are fixed, the most important first: the
+    /// The heights of a road's stations, which would like to be `heights`, and clear the `water`. Where it meets earlier work they are fixed, the most important first: the
     /// middle of each junction, then the rest of them from the middle outwards, and then pads.
     fn grade(
         &self,
         index: usize,
         roadbed: &Roadbed<D>,
-        ground: &dyn NoiseFn<D>,
+        heights: Vec<f64>,
+        water: &[(usize, f64)],
     ) -> Result<Vec<f64>, Error> {
         let stations = &roadbed.stations;
-        let heights = self.ground_before(index, stations, 0.0, ground)?;
         let mut profile = Profile::new(self.list[index].shape.datum, stations, roadbed.max_grade);
         let under: Vec<Under> = stations.iter().map(|&place| self.under(index, place)).collect();
         let all: Vec<usize> = (0..stations.len()).collect();
@@ -94,6 +112,7 @@ impl<const D: usize> Features<'_, D> {
         for &at in on_roads.into_iter().chain(all.iter().filter(|&&at| under[at].pad)) {
             profile.pin(at, heights[at]);
         }
+        water.iter().for_each(|&(at, surface)| profile.keep_above(at, surface + FREEBOARD));
         Ok(if roadbed.heights.is_empty() {
             profile.fit(&heights)
         } else {
@@ -119,6 +138,23 @@ impl<const D: usize> Features<'_, D> {
         });
         under
     }
+}
+
+/// The stations of a road whose ground, at `heights`, is under the water's `surface`, each with the height of that.
+fn water_over<const D: usize>(
+    roadbed: &Roadbed<D>,
+    heights: &[f64],
+    surface: &dyn NoiseFn<D>,
+) -> Vec<(usize, f64)> {
+    let points: Vec<_> = roadbed.stations.iter().map(|&place| roadbed.datum.point(place)).collect();
+    let mut levels = vec![0.0; points.len()];
+    surface.fill(Batch::points(&points), &mut levels);
+    levels
+        .into_iter()
+        .map(f64::from)
+        .enumerate()
+        .filter(|&(at, level)| level > heights[at])
+        .collect()
 }
 
 /// What a station stands on.

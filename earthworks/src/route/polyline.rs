@@ -12,12 +12,12 @@ use glam::DVec3;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Route<const D: usize> {
     pub(crate) datum: Datum<D>,
-    pub(super) points: Vec<[f64; D]>,
-    pub(super) heights: Vec<f32>,
+    pub(crate) points: Vec<[f64; D]>,
+    pub(crate) heights: Vec<f32>,
     /// The width of the banks at each point.
     pub(crate) banks: Vec<f32>,
-    pub(super) bridges: Vec<[usize; 2]>,
-    pub(super) width: f64,
+    pub(crate) bridges: Vec<[usize; 2]>,
+    pub(crate) width: f64,
     pub(crate) max_grade: f64,
 }
 

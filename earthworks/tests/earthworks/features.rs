@@ -1,4 +1,5 @@
 use crate::ground::{axis, bits, globe, hills, on_globe, round_hills, steepest, values, walk};
+use cuesta_earthworks::noise::math::clamp;
 use cuesta_earthworks::noise::{Batch, NoiseFn, constant, from_fn};
 use cuesta_earthworks::{
     Datum, Feature, Features, PadParams, RoadParams, Shape, StampMode, StampParams,
@@ -26,10 +27,10 @@ fn village() -> (Features<'static, 2>, [Shape<2>; 4]) {
         PadParams::default().falloff(10.0).build(site),
         RoadParams::default().build(lane),
         StampParams::default().falloff(10.0).build(field, hills().scale(0.3)),
-        Feature::mark(cave.clone(), 10.0),
-        Ok(Feature::hole(cave)),
+        Feature::hole(cave, 10.0),
     ];
-    (Features::new(list.map(Result::unwrap), &hills()).unwrap(), shapes)
+    let painted = list.into_iter().zip([0, 1, 0, 2]).map(|(it, paint)| it.unwrap().paint(paint));
+    (Features::new(painted, &hills()).unwrap(), shapes)
 }
 
 #[test]
@@ -50,27 +51,29 @@ fn whole_equals_tiled_and_lone_points() {
 }
 
 #[test]
-fn weights_follow_the_shapes_and_no_bit_changes_beyond_them() {
+fn paint_and_clearings_follow_the_shapes_and_no_bit_changes_beyond_them() {
     let ((features, shapes), line) = (village(), axis(-110.0, 1.7, 130));
     let batch = Batch::grid([&line, &line]);
     let (before, after) = (values(&hills(), batch), values(&features.over(hills()), batch));
-    let mut weights = vec![[0.0; 5]; batch.len()];
-    let mut to_holes = vec![0.0; batch.len()];
+    let [mut to_holes, mut cleared, mut roads, mut paint] =
+        [(); 4].map(|()| vec![0.0; batch.len()]);
     features.fill_hole_distances(batch, 30.0, &mut to_holes);
-    features.for_each_weight(batch, |point, feature, weight| weights[point][feature] = weight);
+    features.fill_clearing(batch, &mut cleared);
+    features.fill_roads(batch, &mut roads);
+    features.fill_paint(0, batch, &mut paint);
     for (index, point) in batch.iter().enumerate() {
         let distances = shapes.each_ref().map(|shape| shape.distance(point));
-        for (distance, weight) in distances.into_iter().zip(weights[index]) {
-            let t = 1.0 - distance / 10.0;
-            let expected = if t <= 0.0 {
-                0.0
-            } else if t >= 1.0 {
-                1.0
-            } else {
-                t * t * (3.0 - 2.0 * t)
-            };
-            assert!((f64::from(weight) - expected).abs() < 1e-6);
-        }
+        let fade = |shape: usize, edge: f64| {
+            let t = clamp(1.0 - distances[shape] / edge, 0.0, 1.0) as f32;
+            t * t * (3.0 - 2.0 * t)
+        };
+        // A road's stations are on its curve, and its pieces cut the corners by a few centimetres.
+        assert!((roads[index] - fade(1, 2.0)).abs() < 0.05);
+        let under_stamp = fade(0, 2.0) * (1.0 - roads[index]);
+        let painted = (under_stamp + (1.0 - under_stamp) * fade(2, 10.0)) * (1.0 - fade(3, 10.0));
+        assert!((paint[index] - painted).abs() < 1e-6);
+        let widest = [0, 1, 3].map(|shape| fade(shape, 10.0)).into_iter().max_by(f32::total_cmp);
+        assert!((cleared[index] - widest.unwrap()).abs() < 1e-6);
         if distances[..3].iter().all(|&distance| distance >= 10.0) {
             assert_eq!(before[index].to_bits(), after[index].to_bits());
         }
@@ -78,6 +81,28 @@ fn weights_follow_the_shapes_and_no_bit_changes_beyond_them() {
         assert!(after[index] <= features.ceiling(before[index]));
     }
     assert!(features.reaches([150.0, 60.0], 50.0) && !features.reaches([550.0, 0.0], 50.0));
+}
+
+#[test]
+fn a_road_that_is_drawn_across_a_stream_bridges_it() {
+    // A channel 10 m wide and 2 m deep, full to 1 m under the plain.
+    let ground = from_fn(|[x, _]: [f64; 2]| if (x - 100.0).abs() < 5.0 { 18.0 } else { 20.0 });
+    let lane = Shape::path(Datum::PLANE, &[[0.0, 0.0], [200.0, 30.0]], 6.0).unwrap();
+    let road = RoadParams::default().max_grade(0.05).build(lane).unwrap();
+    let features = Features::with_water([road], &ground, &from_fn(|_| 19.0)).unwrap();
+
+    let route = features.roads().next().unwrap();
+    let [[first, last]] = *route.bridges() else { panic!("{:?}", route.bridges()) };
+    assert!((80.0..95.0).contains(&route.points()[first][0]));
+    assert!((105.0..120.0).contains(&route.points()[last][0]));
+    assert!(route.heights()[(first + last) / 2] >= 20.5);
+    let built = features.over(&ground);
+    for at in [0, first, last] {
+        assert!((built.sample(route.points()[at]) - route.heights()[at]).abs() < 0.05);
+    }
+    for (x, z) in (0..20).flat_map(|x| (-20..80).map(move |z| (x, z))) {
+        assert_eq!(built.sample([95.1 + f64::from(x) * 0.5, f64::from(z) * 0.5]), 18.0);
+    }
 }
 
 #[test]

@@ -7,6 +7,7 @@ use cuesta::heightfield::{Context, Grid, Region};
 use cuesta::lod::NodeId;
 use cuesta::mesh::PatchParams;
 use cuesta::noise::CubeTile;
+use cuesta::noise::math::clamp;
 use cuesta::{Change, Chunk, ChunkParams, Maps, Probes, Recipe, Seed, World};
 use std::sync::LazyLock;
 
@@ -65,7 +66,7 @@ fn random_strokes_equal_those_on_a_plain_array_before_and_after_saving() {
                 ([x - 30.0, 7.0, z - 30.0], radius + 1.0, value as f32 - 4.0);
             for at in (0..81 * 81).map(|at| [at % 81, at / 81]) {
                 let [x, z] = region.position(at);
-                let t = (2.0 - 2.0 * apart([x, 7.0, z], centre) / radius).clamp(0.0, 1.0) as f32;
+                let t = clamp(2.0 - 2.0 * apart([x, 7.0, z], centre) / radius, 0.0, 1.0) as f32;
                 let rise = if index % 3 == 0 { value - plain[at] } else { value };
                 plain[at] += t * t * (3.0 - 2.0 * t) * rise;
             }
