@@ -38,6 +38,9 @@ pub(crate) enum Map {
     Deposit,
     /// water.tif: float32 metres of river or lake
     Water,
+    /// road.png: white on roads, but for their bridges
+    #[value(alias = "roads")]
+    Road,
     /// hole.png: white where a feature leaves out the ground
     #[value(alias = "holes")]
     Hole,
@@ -61,6 +64,7 @@ impl Map {
             Self::Wear => "wear.tif",
             Self::Deposit => "deposit.tif",
             Self::Water => "water.tif",
+            Self::Road => "road.png",
             Self::Hole => "hole.png",
         }
     }
@@ -69,6 +73,7 @@ impl Map {
     pub(crate) fn output(self) -> Option<(&'static str, &'static str)> {
         let maker = match self {
             Self::Flow | Self::Wear | Self::Deposit | Self::Water => "an `erode` agent or [rivers]",
+            Self::Road => "[roads], or a feature of kind `road`,",
             Self::Hole => "a feature of kind `hole`",
             _ => return None,
         };

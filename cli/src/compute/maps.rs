@@ -32,7 +32,7 @@ pub(crate) fn draw<'a>(
         Map::Wear | Map::Deposit | Map::Water => {
             return output_values(map, ground.world, region).map(Raster::Metres);
         }
-        Map::Flow => draw_output(map, ground, cx, |flow| flow),
+        Map::Flow | Map::Road => draw_output(map, ground, cx, |share| share),
         Map::Hole => draw_output(map, ground, cx, |metres| f32::from(metres < 0.0)),
         Map::Preview => render::draw(ground, cx),
         Map::Normal => draw_derived(ground, cx, normals, |[east, up, south]| {

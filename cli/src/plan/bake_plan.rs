@@ -3,7 +3,7 @@
 use super::engines::engine::Engine;
 use super::engines::engine_for;
 use super::engines::setting::Setting;
-use super::file_names::{INSTANCES_FILE, MESH_FILE, RIVERS_FILE, suffixed};
+use super::file_names::{INSTANCES_FILE, MESH_FILE, RIVERS_FILE, ROADS_FILE, suffixed};
 use super::flags::Flags;
 use super::sample_grid::SampleGrid;
 use super::tiling::{Piece, TileOrder, Tiling};
@@ -35,6 +35,15 @@ pub(crate) enum Rivers {
     Cut,
 }
 
+/// Sites and roads.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Roads {
+    None,
+    /// The spacing is too wide to show any, so their lists are empty.
+    TooCoarse,
+    Listed,
+}
+
 pub(crate) struct BakePlan<'a> {
     pub(crate) world: &'a World,
     pub(crate) flags: &'a Flags,
@@ -43,6 +52,7 @@ pub(crate) struct BakePlan<'a> {
     pub(crate) maps: Vec<Map>,
     pub(crate) plants: Plants,
     pub(crate) rivers: Rivers,
+    pub(crate) roads: Roads,
     /// A planet has one.
     pub(crate) camera: Option<Camera>,
 }
@@ -54,12 +64,14 @@ impl<'a> BakePlan<'a> {
         let order = engine.map_or(TileOrder::USUAL, |engine| engine.rules().order);
         let mut maps = flags.maps.clone();
         let is_made = |map: &Map| map.output().is_none_or(|(name, _)| world.output(name).is_some());
-        let for_engines = [Map::Normal, Map::Hole].into_iter().filter(is_made);
+        let for_engines = [Map::Normal, Map::Road, Map::Hole].into_iter().filter(is_made);
         maps.extend(for_engines.filter(|map| engine.is_some() && !flags.maps.contains(map)));
+        let tiling = Tiling::new(grid, flags.tile, order)?;
         let plan = Self {
             world,
             flags,
-            tiling: Tiling::new(grid, flags.tile, order)?,
+            roads: roads(world, tiling.piece(0)?.region),
+            tiling,
             engine,
             maps,
             plants: plants(world, flags, grid),
@@ -139,6 +151,7 @@ impl<'a> BakePlan<'a> {
         let others = [
             has_plants.then_some(INSTANCES_FILE),
             (self.rivers == Rivers::Cut).then_some(RIVERS_FILE),
+            (self.roads != Roads::None).then_some(ROADS_FILE),
             self.has_mesh().then_some(MESH_FILE),
         ];
         let usual = self.maps.iter().map(|map| map.file_name()).chain(others.into_iter().flatten());
@@ -215,6 +228,14 @@ fn plants(world: &World, flags: &Flags, grid: SampleGrid) -> Plants {
         Some(_) => flags.camera.map_or(Plants::None, |_| Plants::Placed),
         None if world.is_planted_at(grid.spacing[0]) => Plants::Placed,
         None => Plants::TooCoarse,
+    }
+}
+
+fn roads(world: &World, region: Region) -> Roads {
+    match (world.output("site"), world.output("road")) {
+        (None, None) => Roads::None,
+        (Some(_), _) if !world.is_settled_at(world.footprint_in(region)) => Roads::TooCoarse,
+        _ => Roads::Listed,
     }
 }
 

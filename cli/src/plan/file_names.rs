@@ -3,6 +3,7 @@
 pub(crate) const MANIFEST_FILE: &str = "manifest.json";
 pub(crate) const INSTANCES_FILE: &str = "instances.csv";
 pub(crate) const RIVERS_FILE: &str = "rivers.json";
+pub(crate) const ROADS_FILE: &str = "roads.json";
 pub(crate) const MESH_FILE: &str = "terrain.glb";
 
 /// `name` with `suffix` before its extension.

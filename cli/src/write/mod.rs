@@ -11,6 +11,7 @@ mod piece_files;
 mod plain_nodes;
 mod replace;
 mod rivers;
+pub(crate) mod roads;
 pub(crate) mod staging;
 pub(crate) mod summary;
 pub(crate) mod tiles;

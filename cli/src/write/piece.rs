@@ -3,14 +3,14 @@
 
 use super::piece_files::PieceFiles;
 use super::staging::Staging;
-use super::{engines, gltf, instances, rivers};
+use super::{engines, gltf, instances, rivers, roads};
 use crate::compute::height_stats::HeightStats;
 use crate::compute::maps::{self, Raster};
 use crate::compute::planet::PlanetMesh;
 use crate::compute::plants;
 use crate::compute::terrain::Terrain;
-use crate::plan::bake_plan::{BakePlan, Plants, Rivers};
-use crate::plan::file_names::{INSTANCES_FILE, MESH_FILE, RIVERS_FILE};
+use crate::plan::bake_plan::{BakePlan, Plants, Rivers, Roads};
+use crate::plan::file_names::{INSTANCES_FILE, MESH_FILE, RIVERS_FILE, ROADS_FILE};
 use crate::plan::tiling::Piece;
 use crate::progress::Progress;
 use cuesta::heightfield::{Context, Grid};
@@ -43,6 +43,7 @@ pub(crate) fn write(
         None => write_models(plan, piece, &bare, progress, output)?,
     };
     write_rivers(plan, piece, output)?;
+    write_roads(plan, piece, output)?;
 
     let ground = Terrain { instances: &instances, ..bare };
     let green = plan.engine.map(|engine| engine.rules().green).unwrap_or_default();
@@ -128,4 +129,16 @@ fn write_rivers(plan: &BakePlan<'_>, piece: Piece, output: &mut PieceFiles<'_>) 
         }
         (Rivers::Whole | Rivers::None, _) => Ok(()),
     }
+}
+
+fn write_roads(plan: &BakePlan<'_>, piece: Piece, output: &mut PieceFiles<'_>) -> Result<()> {
+    let (sites, roads) = match plan.roads {
+        Roads::None => return Ok(()),
+        Roads::TooCoarse => Default::default(),
+        Roads::Listed => (
+            plan.world.sites_in(piece.area).into_diagnostic()?,
+            plan.world.roads_in(piece.area).into_diagnostic()?,
+        ),
+    };
+    output.write(ROADS_FILE, |writer| roads::write(&sites, &roads, writer))
 }
