@@ -1,6 +1,7 @@
 //! Builds a world from a recipe and its inputs.
 
 use crate::compile::{CACHE_BYTES, check_time, compile};
+use crate::earthworks::Feature;
 use crate::erosion::Cache;
 use crate::heightfield::{Agent, Context, GridRef, Heightmap};
 use crate::layers::{Inputs, Placement, StoredMap, Supplied};
@@ -9,6 +10,7 @@ use crate::recipe::Recipe;
 use crate::scatter::Sampler;
 use crate::world::World;
 use crate::{Error, Seed};
+use alloc::boxed::Box;
 use alloc::sync::Arc;
 use core::fmt;
 use core::ops::Deref;
@@ -135,6 +137,23 @@ impl WorldBuilder<'_> {
     /// and classes then decide what stands on them.
     pub fn sampler(mut self, name: &str, sampler: impl Sampler<2> + 'static) -> Self {
         self.inputs.samplers.insert(name.into(), Arc::new(sampler));
+        self
+    }
+
+    /// Builds a pad, a road, a stamp or a hole on the finished ground, after the recipe's own `[[features]]`. Its shape must
+    /// be on the world's own [datum](crate::earthworks::Datum).
+    ///
+    /// ```
+    /// use cuesta::earthworks::{Datum, PadParams, Shape};
+    /// use cuesta::{Recipe, World};
+    ///
+    /// let yard = PadParams::default().height(112.0).build(Shape::circle(Datum::PLANE, [1200.0, 800.0], 40.0)?)?;
+    /// let world = World::builder(&Recipe::preset("forest")?).feature(yard).build()?;
+    /// assert_eq!(world.height_at([1210.0, 790.0]), 112.0);
+    /// # Ok::<(), cuesta::Error>(())
+    /// ```
+    pub fn feature<const D: usize>(mut self, feature: Feature<'static, D>) -> Self {
+        self.inputs.features.push(Box::new(feature));
         self
     }
 

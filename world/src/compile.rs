@@ -16,6 +16,7 @@ use alloc::collections::BTreeMap;
 use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
+use core::mem::take;
 
 /// The size of the cache of a world that is given none.
 pub(crate) const CACHE_BYTES: usize = 256 << 20;
@@ -70,8 +71,8 @@ impl Foundation {
         let (mut layers, mut pipeline) =
             (self.layers.clone().resume(&self.spec, &self.inputs), self.pipeline.clone());
         if let Some(edits) = edits {
-            let biomes = self.unedited.cover.biomes.iter().map(|biome| biome.name().into());
-            pipeline.add_edits(&mut layers, edits, biomes)?;
+            layers.works.biomes = names_of(&self.unedited.cover);
+            pipeline.add_edits(&mut layers, edits)?;
         }
         if let Some((region, heights)) = given {
             pipeline.add_given_heights(&mut layers, region, heights)?;
@@ -90,19 +91,21 @@ pub(crate) fn check_time(seconds: f64) -> Result<f64, Error> {
 pub(crate) fn compile(
     spec: Spec,
     time: f64,
-    inputs: Inputs,
+    mut inputs: Inputs,
     cache: &Cache,
     mut cx: Option<&mut Context<'_>>,
 ) -> Result<Foundation, Error> {
     let domain = Domain::of(&spec)?;
     tree(&spec, domain)?;
+    let own_features = take(&mut inputs.features);
     let mut layers = Layers::new(&spec, domain, time, &inputs, cx.is_none())?;
     let mut pipeline = stages::natural(&mut layers, cache, cx.as_deref_mut())?;
     let mut natural = None;
-    if spec.has_earthworks() {
+    if spec.has_earthworks() || !own_features.is_empty() {
         let mut untouched = layers.suspended().resume(&spec, &inputs);
         stages::leave_unsettled(&mut untouched)?;
         let natural = natural.insert(parts_of(&cover(pipeline.clone(), &mut untouched, None)?));
+        (layers.works.biomes, layers.own_features) = (names_of(&natural.cover), own_features);
         pipeline.add_earthworks(&mut layers, &|names, path| natural.habitat(names, path), cx)?;
     }
     let suspended = layers.suspended();
@@ -113,6 +116,10 @@ pub(crate) fn compile(
         warnings.chain(spec.wrapping_warning()).chain(stages::basin_warning(&spec)).collect();
     let natural = natural.unwrap_or_else(|| parts_of(&world));
     Ok(Foundation { unedited: Arc::new(world), spec, inputs, layers: suspended, pipeline, natural })
+}
+
+fn names_of(cover: &Cover) -> Vec<String> {
+    cover.biomes.iter().map(|biome| biome.name().into()).collect()
 }
 
 fn parts_of(world: &Compiled) -> Natural {

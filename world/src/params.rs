@@ -2,6 +2,7 @@
 
 use crate::biome::{Classifier, Palette};
 use crate::compile::{CACHE_BYTES, compile};
+use crate::earthworks::Feature;
 use crate::erosion::{Cache, EndlessRiversParams};
 use crate::heightfield::{Agent, Context};
 use crate::layers::{Inputs, OwnBiomes, Supplied};
@@ -11,6 +12,7 @@ use crate::spec::value::{Entry, Node, Value};
 use crate::spec::{AgentSpec, Output, Spec};
 use crate::world::World;
 use crate::{Error, Seed};
+use alloc::boxed::Box;
 use alloc::string::{String, ToString};
 use alloc::sync::Arc;
 use alloc::vec::Vec;
@@ -154,6 +156,12 @@ impl WorldParams {
         set(&mut self.plants, entry(kind, Value::Table(keys)));
         self.inputs.samplers.insert(kind.into(), Arc::new(sampler));
         self.inputs.classes.insert(kind.into(), class);
+        self
+    }
+
+    /// As [`WorldBuilder::feature`](crate::WorldBuilder::feature).
+    pub fn feature<const D: usize>(mut self, feature: Feature<'static, D>) -> Self {
+        self.inputs.features.push(Box::new(feature));
         self
     }
 

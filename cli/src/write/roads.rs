@@ -40,6 +40,9 @@ pub(crate) fn write(sites: &[Site], roads: &[Road], writer: &mut impl Write) -> 
         width: road.width(),
         bridges: road.bridges(),
     });
-    serde_json::to_writer(&mut *writer, &Document { sites: sites.collect(), roads: roads.collect() })?;
+    serde_json::to_writer(
+        &mut *writer,
+        &Document { sites: sites.collect(), roads: roads.collect() },
+    )?;
     writeln!(writer)
 }

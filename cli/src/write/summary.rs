@@ -1,7 +1,7 @@
 //! What a bake says when it is done.
 
 use crate::compute::height_stats::HeightStats;
-use crate::plan::bake_plan::{BakePlan, Plants};
+use crate::plan::bake_plan::{BakePlan, Plants, Roads};
 use crate::plan::file_names::MANIFEST_FILE;
 use crate::plan::sample_grid::SampleGrid;
 use cuesta_cli::messages::warn;
@@ -26,6 +26,9 @@ pub(crate) fn report(
     let _ = write!(text, "\n{tiles}");
     if plan.plants == Plants::TooCoarse {
         text += "no plants, since that is wider than `scatter.coarsest`\n";
+    }
+    if plan.roads == Roads::TooCoarse {
+        text += "no sites or roads, since that is no finer than `sites.coarsest`\n";
     }
     for file in files.iter().map(String::as_str).chain([MANIFEST_FILE]) {
         let _ = writeln!(text, "{}", out.join(file).display());

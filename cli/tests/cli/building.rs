@@ -72,3 +72,30 @@ fn holes_reach_meshes_and_engines() {
     assert_eq!([[10, 20], [10, 24]].map(|at| control[at].to_bits() & 4), [4, 0]);
     assert!(folder.path("godot/hole.png").exists());
 }
+
+#[test]
+fn sites_and_roads_are_listed_and_reach_an_engine_as_a_mask() {
+    let folder = Folder::new();
+    folder.write(
+        "farms.toml",
+        format!("{PLAIN}sites = {{ spacing = 600, kinds.farm.radius = 20 }}\nroads = {{}}\n"),
+    );
+    folder.ok("bake farms.toml --for unity --size 257 --spacing 6 --out out");
+    let text = fs::read(folder.path("out/roads.json")).unwrap();
+    let listed: serde_json::Value = serde_json::from_slice(&text).unwrap();
+    let (sites, roads) = (listed["sites"].as_array().unwrap(), listed["roads"].as_array().unwrap());
+    assert!(sites.len() >= 4 && roads.len() >= 3);
+    assert!(
+        sites.iter().all(|it| it["kind"] == "farm" && it["radius"] == 20.0 && it["id"].is_u64())
+    );
+
+    let mask = folder.picture("out/road.png");
+    let points = roads.iter().flat_map(|road| road["points"].as_array().unwrap());
+    let samples =
+        points.map(|point| [0, 2].map(|a| (point[a].as_f64().unwrap() / 6.0).round() as i64));
+    let inside: Vec<_> =
+        samples.filter(|at| at.iter().all(|part| (0..257).contains(part))).collect();
+    let white = inside.iter().filter(|&&[x, z]| mask[[x as usize, z as usize]][0] > 127).count();
+    assert!(white > inside.len() * 9 / 10 && inside.len() > 100);
+    assert!(mask.rows().flatten().filter(|pixel| pixel[0] > 0).count() < 257 * 257 / 10);
+}

@@ -1,7 +1,7 @@
 //! Each kind of feature, and its settings.
 
 use super::roadbed::Roadbed;
-use crate::{Route, Shape};
+use crate::{Datum, Route, Shape};
 use alloc::boxed::Box;
 use cuesta_noise_core::math::{max, min, smoothstep};
 use cuesta_noise_core::{Error, NoiseFn};
@@ -51,6 +51,11 @@ impl<const D: usize> Feature<'_, D> {
     /// shape always is.
     pub fn clear(self, clears: bool) -> Self {
         Self { clears, ..self }
+    }
+
+    /// What it lies on.
+    pub fn datum(&self) -> Datum<D> {
+        self.shape.datum
     }
 
     pub(super) fn weight(&self, place: DVec3) -> f32 {

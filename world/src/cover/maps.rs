@@ -64,7 +64,7 @@ impl Maps {
     }
 
     /// The metres to the edge of the nearest feature of kind `hole`, up to 64. They are negative inside one, where there is
-    /// no ground. In a world that has no holes, this map is empty.
+    /// no ground. It is empty in a world that cannot have any.
     pub fn hole_distances(&self) -> &[f32] {
         &self.hole_distances
     }

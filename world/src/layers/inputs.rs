@@ -7,10 +7,12 @@ use crate::heightfield::{Agent, Region, Smooth};
 use crate::scatter::{Class, JitteredGrid, Sampler};
 use crate::spec::{Spec, unknown};
 use crate::{Error, ErrorKind};
+use alloc::boxed::Box;
 use alloc::collections::BTreeMap;
 use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
+use core::any::Any;
 
 /// What was given for a layer.
 pub(crate) enum Supplied {
@@ -18,6 +20,9 @@ pub(crate) enum Supplied {
     Solid(Shared<3>),
     Heightmap(StoredMap),
 }
+
+/// A program's own [`Feature`](crate::earthworks::Feature), in two dimensions or three.
+pub(crate) type OwnFeature = Box<dyn Any + Send + Sync>;
 
 #[derive(Default)]
 pub(crate) struct Inputs {
@@ -27,6 +32,7 @@ pub(crate) struct Inputs {
     pub(crate) samplers: BTreeMap<String, Arc<dyn Sampler<2>>>,
     /// What stands on a sampler's sites, in a world that has no recipe to say.
     pub(crate) classes: BTreeMap<String, Class>,
+    pub(crate) features: Vec<OwnFeature>,
     /// The biomes of such a world.
     pub(crate) biomes: Option<OwnBiomes>,
 }

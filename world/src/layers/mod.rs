@@ -27,6 +27,7 @@ use crate::spec::{Input, Output, Reuse, Spec};
 use crate::{Error, Seed};
 use alloc::collections::BTreeMap;
 use alloc::string::String;
+use alloc::vec::Vec;
 use heightmaps::UsedMaps;
 use landscapes::Landscapes;
 use plates::Tectonics;
@@ -58,6 +59,8 @@ pub(crate) struct Layers<'a> {
     /// What the layers and stages so far have found worth computing once for a survey.
     pub(crate) passes: Passes,
     pub(crate) works: Works,
+    /// Until their stage takes them.
+    pub(crate) own_features: Vec<inputs::OwnFeature>,
     /// Whether a layer has read an output, since this was last cleared.
     pub(crate) has_read_output: bool,
     /// How far warps and the like may have moved the places at which layers read outputs, in metres.
@@ -93,6 +96,7 @@ impl<'a> Layers<'a> {
             builds_heights: false,
             passes,
             works: Works::default(),
+            own_features: Vec::new(),
             has_read_output: false,
             displacement: 0.0,
             measured_ground: None,

@@ -9,6 +9,7 @@ use crate::domain::{Domain, Field, Passes};
 use crate::spec::{Reuse, Spec};
 use alloc::collections::BTreeMap;
 use alloc::string::String;
+use alloc::vec::Vec;
 
 /// [`Layers`] between two stages, without what it borrows.
 #[derive(Clone)]
@@ -60,6 +61,7 @@ impl Suspended {
             builds_heights: false,
             passes: self.passes,
             works: self.works,
+            own_features: Vec::new(),
             has_read_output: false,
             displacement: 0.0,
             measured_ground: None,

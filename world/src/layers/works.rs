@@ -9,6 +9,8 @@ use alloc::vec::Vec;
 pub(crate) struct Works {
     /// The ground as the finish left it, once a later stage may have moved it.
     pub(crate) natural_ground: Option<Field>,
+    /// The names of the world's biomes, which features and edits know by their places.
+    pub(crate) biomes: Vec<String>,
     /// Each coat goes over those before it. The weights within one sum to 1 at most.
     pub(crate) coats: Vec<Vec<Paint>>,
     /// No plant stands where one of these is over a half.

@@ -79,7 +79,10 @@ impl Output {
             Self::Winter => ("winter", WINDS),
             Self::Hole => ("hole", "a feature of kind `hole`"),
             Self::Site => ("site", "[sites], and a reader after them, such as `biomes.height`"),
-            Self::Road => ("road", "[roads], and a reader after them, such as `biomes.height`"),
+            Self::Road => (
+                "road",
+                "[roads] or a feature of kind `road`, and a reader after them, such as `biomes.height`",
+            ),
             Self::CurrentEast | Self::CurrentSouth | Self::CurrentSpeed => ("current", "[rivers]"),
         }
     }

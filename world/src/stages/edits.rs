@@ -8,22 +8,19 @@ use crate::layers::{Alteration, Effect, Layers, Paint};
 use crate::noise::NoiseFn;
 use crate::spec::Output;
 use crate::{Error, earthworks};
-use alloc::string::String;
 use alloc::sync::Arc;
+use alloc::vec::Vec;
 
-/// The materials of `edits` are the places of `biomes`. The ground so far is under `ceiling`.
+/// The ground so far is under `ceiling`.
 pub(super) fn stage(
     layers: &mut Layers<'_>,
     edits: &Edits,
-    biomes: impl Iterator<Item = String>,
     ceiling: f32,
 ) -> Result<Arc<dyn Stage>, Error> {
     edits.check(layers.domain)?;
     Ok(Arc::new(match (layers.domain, &edits.0) {
-        (Domain::Plane(plane), Store::Flat(edits)) => lay(plane, layers, edits, biomes, ceiling),
-        (Domain::Sphere(sphere), Store::Round(edits)) => {
-            lay(sphere, layers, edits, biomes, ceiling)
-        }
+        (Domain::Plane(plane), Store::Flat(edits)) => lay(plane, layers, edits, ceiling),
+        (Domain::Sphere(sphere), Store::Round(edits)) => lay(sphere, layers, edits, ceiling),
         _ => unreachable!("the edits were checked against the domain"),
     }))
 }
@@ -32,7 +29,6 @@ fn lay<const D: usize>(
     on: impl Coordinates<D>,
     layers: &mut Layers<'_>,
     edits: &earthworks::Edits<D>,
-    biomes: impl Iterator<Item = String>,
     ceiling: f32,
 ) -> Moved {
     let before = layers.outputs[&Output::Ground].clone();
@@ -42,7 +38,7 @@ fn lay<const D: usize>(
         own.apply_to(batch, heights);
     }));
 
-    let coat = (0..=u8::MAX).zip(biomes).map(|(material, biome)| {
+    let coat = (0..=u8::MAX).zip(layers.works.biomes.clone()).map(|(material, biome)| {
         let own = edits.clone();
         let weight = filled_by(move |batch, shares| own.fill_paint(material, batch, shares));
         Paint { biome, key: "edits".into(), weight: on.field(weight) }
@@ -56,5 +52,10 @@ fn lay<const D: usize>(
     let (works, grounds) = (&mut layers.works, [before, after.clone()]);
     works.alterations.push(Alteration { grounds, coat: works.coats.len(), effect_in });
     works.coats.push(coat.collect());
-    Moved { outputs: [(Output::Ground, after)].into(), ceiling: edits.ceiling(ceiling), reach: 0.0 }
+    Moved {
+        outputs: [(Output::Ground, after)].into(),
+        ceiling: edits.ceiling(ceiling),
+        reach: 0.0,
+        roads: Vec::new(),
+    }
 }

@@ -1,93 +1,150 @@
-//! The stage of `[[features]]`: pads, roads, stamps and holes. Rivers and lakes belong to the drainage.
+//! The stage of `[[features]]`, and of a program's own: pads, roads, stamps and holes. Rivers and lakes belong to the
+//! drainage.
 
 use super::moved::{Moved, filled_by};
+use super::roads::{Bounded, Road};
 use super::stage::{Assembly, Built};
 use crate::Error;
-use crate::domain::{Coordinates, Disc, Domain, Field, Shared};
+use crate::domain::{Disc, Domain, Field, Shared, share};
 use crate::earthworks::{Feature, Features, PadParams, RoadParams, StampParams};
 use crate::heightfield::Context;
 use crate::layers::{Alteration, Effect, Layers, Outputs, Paint};
-use crate::noise::math::{lerp, max, min};
 use crate::noise::{Batch, NoiseFn, constant};
-use crate::spec::{Dressing, FeatureKind, FeatureSpec, Output};
-use alloc::collections::BTreeMap;
+use crate::spec::{Dressing, FeatureKind, FeatureSpec, Output, unknown};
 use alloc::format;
+use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
+use core::mem::take;
 
-/// The metres over which the paint of a pad or a road fades, so that its banks keep their own biome. Tuned by eye.
-const PAINTED_EDGE: f64 = 2.0;
 /// The most that the output `hole` gives, in metres. Chosen to be wider than a triangle in which a hole could show.
 const FAR_FROM_HOLES: f32 = 64.0;
 
-/// One of the features that this stage builds, with its place in the recipe's list.
-type Listed<'a> = (usize, &'a FeatureSpec, &'a Dressing);
-
 pub(super) fn build(assembly: &mut Assembly<'_, '_>, cx: Option<&mut Context<'_>>) -> Built {
-    let all = assembly.layers.spec.features.iter().enumerate();
-    let listed: Vec<_> =
-        all.filter_map(|(index, spec)| Some((index, spec, spec.dressing.as_ref()?))).collect();
-    if listed.is_empty() {
+    let (layers, ceiling, cx) = (&mut *assembly.layers, assembly.ceiling, cx.as_deref());
+    if layers.own_features.is_empty() && layers.spec.features.iter().all(|it| it.dressing.is_none())
+    {
         return Ok(None);
     }
-    let (layers, ceiling, cx) = (&mut *assembly.layers, assembly.ceiling, cx.as_deref());
     Ok(Some(Arc::new(match layers.domain {
-        Domain::Plane(plane) => lay(plane, layers, &listed, ceiling, cx)?,
-        Domain::Sphere(sphere) => lay(sphere, layers, &listed, ceiling, cx)?,
+        Domain::Plane(plane) => lay(plane, layers, ceiling, cx)?,
+        Domain::Sphere(sphere) => lay(sphere, layers, ceiling, cx)?,
     })))
 }
 
-fn lay<'a, const D: usize>(
-    on: impl Coordinates<D>,
-    layers: &mut Layers<'a>,
-    listed: &[Listed<'a>],
+/// The outputs that a recipe's features add to the ground, each with its value far from them all.
+pub(super) fn outputs_of(features: &[FeatureSpec]) -> impl Iterator<Item = (Output, f32)> {
+    features.iter().filter_map(|feature| match feature.kind {
+        FeatureKind::Hole => Some((Output::Hole, FAR_FROM_HOLES)),
+        FeatureKind::Road { .. } => Some((Output::Road, 0.0)),
+        _ => None,
+    })
+}
+
+fn lay<C: Bounded<D>, const D: usize>(
+    on: C,
+    layers: &mut Layers<'_>,
     ceiling: f32,
     cx: Option<&Context<'_>>,
 ) -> Result<Moved, Error> {
-    let before = layers.outputs[&Output::Ground].clone();
-    let (ground, mut list) = (on.noise_of(&before), Vec::new());
-    for &each in listed {
-        list.push(feature(on, layers, each)?);
-    }
+    let (before, has_own) =
+        (layers.outputs[&Output::Ground].clone(), !layers.own_features.is_empty());
+    let (paths, list): (Vec<_>, Vec<_>) = listed(on, layers)?.into_iter().unzip();
     // A dry run has checked their keys, and does not survey the ground.
     let features = Arc::new(match cx {
-        Some(cx) => survey(list, listed, &ground, cx)?,
+        Some(cx) => survey(on, layers, list, cx).map_err(|error| renamed(error, &paths))?,
         None => Features::new([], &constant(0.0))?,
     });
 
-    let own = features.clone();
-    let after = on.field(filled_by(move |batch, heights| {
+    let ground = on.noise_of(&before);
+    let after = field(on, &features, move |features, batch, heights| {
         ground.fill(batch, heights);
-        own.apply_to(batch, heights);
-    }));
+        features.apply_to(batch, heights);
+    });
     let mut outputs = Outputs::from([(Output::Ground, after.clone())]);
-    if listed.iter().any(|(_, spec, _)| matches!(spec.kind, FeatureKind::Hole)) {
-        let own = features.clone();
-        let hole = filled_by(move |batch, out| own.fill_hole_distances(batch, FAR_FROM_HOLES, out));
-        outputs.insert(Output::Hole, on.field(hole));
+    let gives = |output| has_own || outputs_of(&layers.spec.features).any(|it| it.0 == output);
+    if gives(Output::Hole) {
+        let hole = field(on, &features, |features, batch, metres| {
+            features.fill_hole_distances(batch, FAR_FROM_HOLES, metres);
+        });
+        outputs.insert(Output::Hole, hole);
+    }
+    if gives(Output::Road) {
+        outputs.insert(Output::Road, field(on, &features, Features::fill_roads));
     }
 
-    let (painted, coat) = paints(on, listed)?;
+    let everywhere = (on.place_at([0.0; 2]), f64::INFINITY);
+    let coat = features.materials(everywhere.0, everywhere.1).into_iter().map(|material| {
+        let number =
+            Error::check("material", usize::from(material), 0..=layers.works.biomes.len() - 1)?;
+        let weight =
+            field(on, &features, move |it, batch, out| it.fill_paint(material, batch, out));
+        Ok(Paint { biome: layers.works.biomes[number].clone(), key: "features".into(), weight })
+    });
+    let coat = coat.collect::<Result<_, Error>>()?;
     let own = features.clone();
     let effect_in = Arc::new(move |Disc { centre, radius }| match on.place_under(centre) {
-        centre if painted.reaches(centre, radius) => Effect::Paint,
-        centre if own.reaches(centre, radius) => Effect::Ground,
-        _ => Effect::None,
+        centre if !own.reaches(centre, radius) => Effect::None,
+        centre if own.materials(centre, radius).is_empty() => Effect::Ground,
+        _ => Effect::Paint,
     });
     let (works, grounds) = (&mut layers.works, [before, after]);
     works.alterations.push(Alteration { grounds, coat: works.coats.len(), effect_in });
     works.coats.push(coat);
-    works.clearings.push(clearing(on, listed)?);
-    Ok(Moved { outputs, ceiling: features.ceiling(ceiling), reach: layers.widest_stencil })
+    works.clearings.push(field(on, &features, Features::fill_clearing));
+
+    let roads = (1..).zip(features.roads());
+    let roads = roads.map(|(id, route)| Road::new(on, layers.domain, &route, (id, None))).collect();
+    Ok(Moved { outputs, ceiling: features.ceiling(ceiling), reach: layers.widest_stencil, roads })
 }
 
-fn feature<'a, const D: usize>(
-    on: impl Coordinates<D>,
+/// The field whose values `fill` reads from `features`.
+fn field<const D: usize>(
+    on: impl Bounded<D>,
+    features: &Arc<Features<'static, D>>,
+    fill: impl Fn(&Features<'static, D>, Batch<'_, D>, &mut [f32]) + Send + Sync + 'static,
+) -> Field {
+    let features = features.clone();
+    on.field(filled_by(move |batch, out| fill(&features, batch, out)))
+}
+
+/// The recipe's features and then the program's, each with the path by which errors name it.
+fn listed<const D: usize>(
+    on: impl Bounded<D>,
+    layers: &mut Layers<'_>,
+) -> Result<Vec<(String, Feature<'static, D>)>, Error> {
+    let (spec, mut list) = (layers.spec, Vec::new());
+    for (index, feature) in spec.features.iter().enumerate() {
+        let (Some(dressing), path) = (&feature.dressing, format!("features.{index}")) else {
+            continue;
+        };
+        let built = from_spec(on, layers, (feature, dressing), &path)?;
+        list.push((path, built));
+    }
+    for (index, own) in take(&mut layers.own_features).into_iter().enumerate() {
+        let path = format!("feature {index} of the program's");
+        let feature = own.downcast::<Feature<'static, D>>().ok();
+        match feature.filter(|feature| on.datum().is_ok_and(|datum| datum == feature.datum())) {
+            Some(feature) => list.push((path, *feature)),
+            None => {
+                return Err(Error::invalid(
+                    &path,
+                    "on another datum",
+                    "this world's plane or sphere",
+                ));
+            }
+        }
+    }
+    Ok(list)
+}
+
+fn from_spec<'a, const D: usize>(
+    on: impl Bounded<D>,
     layers: &mut Layers<'a>,
-    (index, spec, &Dressing { falloff, .. }): Listed<'a>,
+    (spec, &Dressing { falloff, ref biome, clear }): (&'a FeatureSpec, &Dressing),
+    path: &str,
 ) -> Result<Feature<'static, D>, Error> {
-    let path = format!("features.{index}");
-    let shape = on.shape(&spec.outline).map_err(|error| error.within(&path))?;
+    let shape = on.shape(&spec.outline).map_err(|error| error.within(path))?;
     let built = match spec.kind {
         FeatureKind::Pad { height } => {
             let params = PadParams::default().falloff(falloff);
@@ -100,30 +157,50 @@ fn feature<'a, const D: usize>(
             let layer = on.noise_of(&layers.root(layer, &format!("{path}.layer"))?);
             StampParams::default().mode(mode).falloff(falloff).build(shape, layer)
         }
-        _ => Ok(Feature::hole(shape)),
+        _ => Feature::hole(shape, falloff),
     };
-    built.map_err(|error| error.within(&path))
+    let feature = built.map_err(|error| error.within(path))?.clear(clear);
+    let Some(name) = biome else { return Ok(feature) };
+    let biomes = &layers.works.biomes;
+    let material =
+        (0..=u8::MAX).zip(biomes).find(|(_, known)| *known == name).ok_or_else(|| {
+            let error = unknown(&format!("{path}.biome"), name, biomes.iter().map(String::as_str));
+            error.reworded(
+                error.value(),
+                format_args!("{}, or a new one in `biomes.colours`", error.allowed()),
+            )
+        })?;
+    Ok(feature.paint(material.0))
 }
 
-/// Fits the features to the ground, which under a long road can take seconds.
+/// Fits the features to the ground and the water, which under a long road can take seconds.
 fn survey<const D: usize>(
+    on: impl Bounded<D>,
+    layers: &Layers<'_>,
     list: Vec<Feature<'static, D>>,
-    listed: &[Listed<'_>],
-    ground: &Shared<D>,
     cx: &Context<'_>,
 ) -> Result<Features<'static, D>, Error> {
-    let surveyed = Features::new(list, &UntilCancelled { ground, cx });
-    cx.report(1.0)?;
-    surveyed.map_err(|error| {
-        // The error counts only the features that it was given.
-        let named = error.name().strip_prefix("features[").and_then(|rest| rest.split_once(']'));
-        let found =
-            named.and_then(|(at, key)| Some((listed.get(at.parse::<usize>().ok()?)?.0, key)));
-        found.map_or(error.clone(), |(index, key)| {
-            let name = format!("features.{index}{key}");
-            Error::new(error.kind(), &name, error.value(), error.allowed())
-        })
-    })
+    let ground = on.noise_of(&layers.outputs[&Output::Ground]);
+    let sea = constant(layers.spec.terrain.sea_level.unwrap_or(f32::MIN));
+    let surface = match layers.outputs.get(&Output::Water).map(|depth| on.noise_of(depth)) {
+        Some(depth) => {
+            share(sea.select(ground.clone().add(depth.clone()), depth, f32::MIN_POSITIVE, 0.0)?)
+        }
+        None => share(sea),
+    };
+    let surveyed = Features::with_water(list, &UntilCancelled { ground: &ground, cx }, &surface);
+    cx.report(1.0).and(surveyed)
+}
+
+/// An error of [`Features`], which knows a feature only by its place among `paths`.
+fn renamed(error: Error, paths: &[String]) -> Error {
+    let named = error.name().strip_prefix("features[").and_then(|rest| rest.split_once(']'));
+    match named.and_then(|(at, key)| Some((paths.get(at.parse::<usize>().ok()?)?, key))) {
+        Some((path, key)) => {
+            Error::new(error.kind(), &format!("{path}{key}"), error.value(), error.allowed())
+        }
+        None => error,
+    }
 }
 
 /// A ground that turns to NaN once the work is cancelled, which stops a survey.
@@ -148,60 +225,4 @@ impl<const D: usize> NoiseFn<D> for UntilCancelled<'_, '_, D> {
             }
         }
     }
-}
-
-/// The areas of those features for which `falloff_of` gives one.
-fn marks<const D: usize>(
-    on: impl Coordinates<D>,
-    listed: &[Listed<'_>],
-    falloff_of: impl Fn(&FeatureKind, &Dressing) -> Option<f64>,
-) -> Result<Features<'static, D>, Error> {
-    let marks = listed.iter().filter_map(|&(_, spec, dressing)| {
-        let falloff = falloff_of(&spec.kind, dressing)?;
-        Some(on.shape(&spec.outline).and_then(|shape| Feature::mark(shape, falloff)))
-    });
-    Features::new(marks.collect::<Result<Vec<_>, _>>()?, &constant(0.0))
-}
-
-/// The painted areas, and the share of each biome that is left once they have all been painted in order.
-fn paints<const D: usize>(
-    on: impl Coordinates<D>,
-    listed: &[Listed<'_>],
-) -> Result<(Arc<Features<'static, D>>, Vec<Paint>), Error> {
-    let areas = Arc::new(marks(on, listed, |kind, &Dressing { falloff, ref biome, .. }| {
-        let has_banks = matches!(kind, FeatureKind::Pad { .. } | FeatureKind::Road { .. });
-        biome.as_ref().map(|_| if has_banks { min(falloff, PAINTED_EDGE) } else { falloff })
-    })?);
-    let painted: Vec<_> =
-        listed.iter().filter_map(|(index, _, own)| Some((index, own.biome.as_ref()?))).collect();
-    let first_uses: BTreeMap<_, _> = painted.iter().rev().map(|&(at, biome)| (biome, at)).collect();
-    let coat = first_uses.into_iter().map(|(biome, index)| {
-        let targets: Vec<f32> = painted.iter().map(|&(_, it)| f32::from(it == biome)).collect();
-        let areas = areas.clone();
-        let weight = on.field(filled_by(move |batch, shares| {
-            shares.fill(0.0);
-            areas.for_each_weight(batch, |at, area, weight| {
-                shares[at] = lerp(shares[at], targets[area], weight);
-            });
-        }));
-        Paint { biome: biome.clone(), key: format!("features.{index}.biome"), weight }
-    });
-    let coat = coat.collect();
-    Ok((areas, coat))
-}
-
-/// Over a half where plants are cleared, which is as far as the middle of a feature's falloff.
-fn clearing<const D: usize>(
-    on: impl Coordinates<D>,
-    listed: &[Listed<'_>],
-) -> Result<Field, Error> {
-    let areas = marks(on, listed, |kind, dressing| match kind {
-        _ if dressing.clear => Some(dressing.falloff),
-        FeatureKind::Hole => Some(0.0),
-        _ => None,
-    })?;
-    Ok(on.field(filled_by(move |batch, weights| {
-        weights.fill(0.0);
-        areas.for_each_weight(batch, |at, _, weight| weights[at] = max(weights[at], weight));
-    })))
 }

@@ -29,7 +29,7 @@ pub(super) fn stage(layers: &Layers<'_>, region: Region, heights: GridRef<'_>) -
         Domain::Sphere(sphere) => given.over(sphere, before),
     };
     let outputs = [(Output::Ground, ground)].into();
-    Arc::new(Moved { outputs, ceiling: f32::INFINITY, reach: 0.0 })
+    Arc::new(Moved { outputs, ceiling: f32::INFINITY, reach: 0.0, roads: Vec::new() })
 }
 
 struct Given {

@@ -26,7 +26,6 @@ use crate::edits::Edits;
 use crate::erosion::Cache;
 use crate::heightfield::{Context, GridRef, Region};
 use crate::layers::Layers;
-use alloc::string::String;
 
 /// The stages between the base, which is `terrain.height`, and the finished ground. A world runs those that its recipe has.
 const NATURAL: &[stage::Build] = &[
@@ -66,7 +65,7 @@ impl Pipeline {
         layers.works.natural_ground = Some(self.keep_ground(layers));
         self.extend(EARTHWORKS, layers, cx)?;
         let Some(sites) = &layers.spec.sites else { return Ok(()) };
-        if !layers.spec.features.is_empty() {
+        if !layers.works.alterations.is_empty() {
             self.keep_ground(layers);
         }
         let stage = roads::stage(&mut self.assembly(layers), sites, (self.limits, habitats))?;
@@ -74,16 +73,15 @@ impl Pipeline {
         self.extend(&[climate::follow_ground], layers, None)
     }
 
-    /// Adds a game's `edits`, whose materials are the places of `biomes`.
+    /// Adds a game's `edits`.
     pub(crate) fn add_edits(
         &mut self,
         layers: &mut Layers<'_>,
         edits: &Edits,
-        biomes: impl Iterator<Item = String>,
     ) -> Result<(), Error> {
         let before = self.keep_ground(layers);
         layers.works.natural_ground.get_or_insert(before);
-        self.push(edits::stage(layers, edits, biomes, self.ceiling)?, layers)?;
+        self.push(edits::stage(layers, edits, self.ceiling)?, layers)?;
         self.extend(&[climate::follow_ground], layers, None)
     }
 

@@ -1,10 +1,12 @@
 //! What features, edits and a caller's own heights have in common: each changes the ground's values at any points.
 
+use super::roads::Road;
 use super::stage::Stage;
 use crate::domain::{Shared, share};
 use crate::layers::Outputs;
 use crate::noise::{Batch, NoiseFn};
 use alloc::sync::Arc;
+use alloc::vec::Vec;
 
 /// A stage that moves the ground where it likes, and whose pits fill with water.
 pub(super) struct Moved {
@@ -12,6 +14,7 @@ pub(super) struct Moved {
     pub(super) ceiling: f32,
     /// The widest distance at which its layers read the ground around a point.
     pub(super) reach: f64,
+    pub(super) roads: Vec<Road>,
 }
 
 impl Stage for Moved {
@@ -21,6 +24,10 @@ impl Stage for Moved {
 
     fn reach(&self) -> f64 {
         self.reach
+    }
+
+    fn drawn_roads(&self) -> &[Road] {
+        &self.roads
     }
 
     fn pits_fill(&self) -> bool {

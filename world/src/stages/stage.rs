@@ -1,6 +1,6 @@
 //! What every stage of a world is, and what it is built from.
 
-use super::roads::Settlements;
+use super::roads::{Road, Settlements};
 use crate::Error;
 use crate::domain::Field;
 use crate::erosion::{Cache, River, RiverPoint, Waters};
@@ -94,6 +94,11 @@ pub(crate) trait Stage: Send + Sync {
         _footprint: f64,
     ) -> Result<Option<RiverPoint>, Error> {
         self.waters().map_or(Ok(None), |waters| waters.nearest_river(position, radius))
+    }
+
+    /// The roads that a designer has drawn in it.
+    fn drawn_roads(&self) -> &[Road] {
+        &[]
     }
 
     /// Its sites and roads, if it has any.

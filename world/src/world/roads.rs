@@ -43,7 +43,7 @@ impl World {
     /// As for [`World::sites_in`].
     pub fn roads_in(&self, region: Region) -> Result<Vec<Road>, Error> {
         let piece = Piece::Rectangle(Aabb::spanned_by(region));
-        self.settlements().map_or(Ok(Vec::new()), |stage| stage.roads(piece))
+        self.roads(self.settlements(), piece)
     }
 
     /// The sites that touch a node of the world's quadtree. A node whose [patch](World::patch) is too coarse to show any
@@ -53,7 +53,8 @@ impl World {
     ///
     /// If the tree has no such node, and as for [`World::sites_in`].
     pub fn sites_on(&self, id: NodeId) -> Result<Vec<Site>, Error> {
-        self.settled_node(id)?.map_or(Ok(Vec::new()), |(stage, piece)| stage.sites(piece))
+        let (stage, piece) = self.settled_node(id)?;
+        stage.map_or(Ok(Vec::new()), |stage| stage.sites(piece))
     }
 
     /// The same for roads, each of which is whole. Once the node's patch is built, this plans nothing more.
@@ -62,7 +63,7 @@ impl World {
     ///
     /// As for [`World::sites_on`].
     pub fn roads_on(&self, id: NodeId) -> Result<Vec<Road>, Error> {
-        self.settled_node(id)?.map_or(Ok(Vec::new()), |(stage, piece)| stage.roads(piece))
+        self.settled_node(id).and_then(|(stage, piece)| self.roads(stage, piece))
     }
 
     /// Whether the ground shows sites and roads at a `footprint`: the recipe has some, and its `sites.coarsest` is wider.
@@ -99,8 +100,15 @@ impl World {
         self.parts.pipeline.settlements()
     }
 
-    /// The stage and the node's ground, if its patch shows sites.
-    fn settled_node(&self, id: NodeId) -> Result<Option<(&dyn Settlements, Piece)>, Error> {
+    /// Those of features, and then those that `stage` plans.
+    fn roads(&self, stage: Option<&dyn Settlements>, piece: Piece) -> Result<Vec<Road>, Error> {
+        let mut roads = self.parts.pipeline.drawn_roads(piece);
+        roads.extend(stage.map_or(Ok(Vec::new()), |stage| stage.roads(piece))?);
+        Ok(roads)
+    }
+
+    /// The stage, if the node's patch shows sites, and the node's ground.
+    fn settled_node(&self, id: NodeId) -> Result<(Option<&dyn Settlements>, Piece), Error> {
         let (tree, level) = (self.tree(), id.level());
         if level > tree.depth() || id.tile().is_some() != self.radius().is_some() {
             return Err(Error::invalid("id", format_args!("{id:?}"), "a node of the world's tree"));
@@ -115,6 +123,6 @@ impl World {
         };
         let shown =
             self.settlements().filter(|stage| stage.show_at(footprint_of_level(tree, level)));
-        Ok(shown.map(|stage| (stage, piece)))
+        Ok((shown, piece))
     }
 }

@@ -1,6 +1,7 @@
 //! `[[features]]`: pads, roads, stamps and holes, and a shape's distance as a layer.
 
 use crate::{apart, assert_refused, chunk, heights, node, planet, recipe, world};
+use cuesta::earthworks::{Datum, PadParams, Shape};
 use cuesta::heightfield::{Context, Region};
 use cuesta::lod::NodeId;
 use cuesta::noise::{CubeTile, Seams};
@@ -175,6 +176,73 @@ fn a_road_keeps_to_its_grade() {
     };
     assert!(steepest(&world(HILLS)) > 0.2);
     assert!(steepest(&world(&format!("{HILLS}{road}"))) < 0.0405);
+}
+
+#[test]
+fn a_road_that_is_drawn_over_a_river_is_listed_with_its_bridge_and_leaves_it_running() {
+    let bare = preset_with("island", "");
+    let river = bare.waters().unwrap().rivers().iter().max_by_key(|it| it.points().len()).unwrap();
+    let ([x, _, z], next) =
+        (river.points()[river.points().len() / 2], river.points()[river.points().len() / 2 + 1]);
+    let across = [z - next[2], next[0] - x].map(|part| 300.0 * part / apart([x, next[1], z], next));
+    let path = [-1.0, 1.0].map(|side| [x + side * across[0], z + side * across[1]]);
+    let built =
+        preset_with("island", &format!("[[features]]\nkind = 'road'\npath = {path:?}\nwidth = 6"));
+
+    let around = Region::new([x as i64 - 5, z as i64 - 5], [11, 11], 1.0).unwrap();
+    let [road] = &built.roads_in(around).unwrap()[..] else { panic!() };
+    let [natural, depth, surface] = [(&bare, "water"), (&built, "water"), (&built, "road")]
+        .map(|(world, name)| world.output(name).unwrap());
+    let mut wet = 0;
+    for (at, &[x, y, z]) in road.points().iter().enumerate() {
+        if natural.sample([x, z]) > 0.0 {
+            wet += 1;
+            assert!(road.bridges().iter().any(|&[first, last]| first < at && at < last));
+            assert_eq!(
+                (depth.sample([x, z]), surface.sample([x, z])),
+                (natural.sample([x, z]), 0.0)
+            );
+            assert!(y > f64::from(built.height_at([x, z]) + depth.sample([x, z])));
+        }
+    }
+    assert!(wet > 0 && surface.sample(path[0]) == 1.0);
+    assert!(built.roads_in(Region::new([0, 0], [2, 2], 1.0).unwrap()).unwrap().is_empty());
+}
+
+#[test]
+fn a_programs_own_features_equal_a_recipes() {
+    let pad = "[[features]]\nkind = 'pad'\ncentre = [30, 30]\nradius = 14\nbiome = 'rock'";
+    let (written, recipe) = (preset_with("forest", pad), Recipe::preset("forest").unwrap());
+    let own = |datum, material| {
+        let shape = Shape::circle(datum, [30.0, 30.0], 14.0).unwrap();
+        World::builder(&recipe).feature(PadParams::default().build(shape).unwrap().paint(material))
+    };
+    let built = own(Datum::PLANE, biome(&written, "rock") as u8).build().unwrap();
+    let [written, built] = [written, built].map(|world| {
+        chunk(&world, Region::chunk([0, 0], 32, 2.0).unwrap(), ChunkParams::default())
+    });
+    assert_eq!(
+        (written.maps().colours(), written.mesh().positions()),
+        (built.maps().colours(), built.mesh().positions())
+    );
+
+    assert_eq!(own(Datum::PLANE, 200).build().unwrap_err().name(), "material");
+    let round = Shape::circle(Datum::sphere(900.0).unwrap(), [1.0; 3], 5.0).unwrap();
+    let error = World::builder(&recipe)
+        .feature(PadParams::default().build(round).unwrap())
+        .build()
+        .unwrap_err();
+    assert!(error.to_string().contains("another datum"), "{error}");
+}
+
+#[test]
+fn the_cover_may_read_the_outputs_of_holes_and_roads() {
+    let shy = "plants.fern = { distance = 3, density = { kind = 'output', name = 'hole', offset = -20 }, chooser = { kind = 'output', name = 'road' } }";
+    let built = world(&format!("{HILLS}{shy}\n{}", VILLAGE.replace("biome =", "# ")));
+    let made = chunk(&built, Region::chunk([1, 1], 48, 2.0).unwrap(), ChunkParams::default());
+    let from_hole =
+        |plant: &Instance| apart(plant.position, [128.0, plant.position[1], 150.0]) - 7.0;
+    assert!(made.instances().len() > 100 && made.instances().iter().all(|it| from_hole(it) > 2.0));
 }
 
 #[test]

@@ -57,7 +57,7 @@ pub(super) struct Land<C, const D: usize> {
 }
 
 /// A domain that a [`Country`] can be bounded on.
-pub(super) trait Bounded<const D: usize>: Coordinates<D> {
+pub(in crate::stages) trait Bounded<const D: usize>: Coordinates<D> {
     fn bound(country: Country<'_, D>, _extent: [f64; 2]) -> Country<'_, D> {
         country
     }

@@ -1,6 +1,7 @@
 //! Sites and roads, as a game is given them.
 
 use super::land::Bounded;
+use super::piece::Piece;
 use crate::domain::Domain;
 use crate::earthworks::{self, Route};
 use alloc::string::String;
@@ -54,7 +55,7 @@ impl Site {
     }
 }
 
-/// A whole road, from one site's centre to another's. [`World::roads_in`](crate::World::roads_in) lists them.
+/// A whole road: a feature, or one from a site's centre to another's. [`World::roads_in`](crate::World::roads_in) lists them.
 ///
 /// Roads that have merged share their points exactly, from their fork to their site, and any bridges there.
 #[derive(Clone, Debug, PartialEq)]
@@ -68,7 +69,16 @@ pub struct Road {
 }
 
 impl Road {
-    pub(super) fn new<C: Bounded<D>, const D: usize>(
+    /// Half the most that a road's points are apart, in metres.
+    pub(super) const BETWEEN_POINTS: f64 = 2.0;
+
+    pub(super) fn touches(&self, domain: Domain, piece: Piece) -> bool {
+        let reach = self.width / 2.0 + Self::BETWEEN_POINTS;
+        let mut points = self.points.iter().zip(&self.in_space);
+        points.any(|(&position, &point)| piece.is_near(domain, position, point, reach))
+    }
+
+    pub(in crate::stages) fn new<C: Bounded<D>, const D: usize>(
         on: C,
         domain: Domain,
         route: &Route<D>,
@@ -81,12 +91,12 @@ impl Road {
     }
 
     /// A number that is the same in every region that lists it. It has 53 bits, so a JSON reader keeps it. It is zero
-    /// for a [route](crate::World::route).
+    /// for a [route](crate::World::route), and the roads of features count up from 1.
     pub fn id(&self) -> u64 {
         self.id
     }
 
-    /// The ids of the sites at its first and last points. A [route](crate::World::route) has none.
+    /// The ids of the sites at its first and last points. A feature or a [route](crate::World::route) has none.
     pub fn sites(&self) -> Option<[u64; 2]> {
         self.sites
     }

@@ -8,7 +8,7 @@ mod listed;
 mod piece;
 mod settled;
 
-pub(super) use land::Limits;
+pub(super) use land::{Bounded, Limits};
 pub use listed::{Road, Site};
 pub(crate) use piece::Piece;
 
@@ -28,7 +28,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
-use land::{Bounded, Land};
+use land::Land;
 use settled::{Planning, Settled};
 
 /// The footprint at which sites are chosen and roads are routed, in metres. Chosen by measuring `continent`: there its
@@ -121,7 +121,9 @@ fn settle<C: Bounded<D>, const D: usize>(
     layers.works.coats.push(coat);
     if let Some(roads) = roads {
         let weight = field(Weight::Road)?;
-        outputs.insert(Output::Road, weight.clone());
+        let drawn = layers.outputs.get(&Output::Road).map(|drawn| on.noise_of(drawn));
+        let both = drawn.map(|drawn| on.field(share(drawn.max(on.noise_of(&weight)))));
+        outputs.insert(Output::Road, both.unwrap_or_else(|| weight.clone()));
         let paint =
             roads.biome.clone().map(|biome| Paint { biome, key: "roads.biome".into(), weight });
         layers.works.coats.push(paint.into_iter().collect());
@@ -164,11 +166,17 @@ fn rename(error: Error, sites: &SitesSpec) -> Error {
     }
 }
 
-/// Gives the world before this stage its outputs too, as zero, since that world's cover is built from the same layers.
+/// Gives the natural world the outputs of its earthworks too, as they are far from any, since that world's cover is built
+/// from the same layers.
 pub(crate) fn leave_unsettled(layers: &mut Layers<'_>) -> Result<(), Error> {
-    let zero = layers.domain.field(|| Ok(share(constant(0.0))), || Ok(share(constant(0.0))))?;
-    layers.outputs.extend(layers.spec.sites.as_ref().map(|_| (Output::Site, zero.clone())));
-    layers.outputs.extend(layers.spec.roads.as_ref().map(|_| (Output::Road, zero)));
+    let (spec, domain) = (layers.spec, layers.domain);
+    let planned =
+        [spec.sites.as_ref().map(|_| Output::Site), spec.roads.as_ref().map(|_| Output::Road)];
+    let planned = planned.into_iter().flatten().map(|output| (output, 0.0));
+    for (output, value) in planned.chain(super::features::outputs_of(&spec.features)) {
+        let field = domain.field(|| Ok(share(constant(value))), || Ok(share(constant(value))))?;
+        layers.outputs.insert(output, field);
+    }
     Ok(())
 }
 
@@ -189,6 +197,12 @@ impl Pipeline {
     /// The stage of `[sites]`, if the recipe has that.
     pub(crate) fn settlements(&self) -> Option<&dyn Settlements> {
         self.stages.iter().find_map(|stage| stage.settlements())
+    }
+
+    /// The roads of features that touch `piece`.
+    pub(crate) fn drawn_roads(&self, piece: Piece) -> Vec<Road> {
+        let all = self.stages.iter().flat_map(|stage| stage.drawn_roads());
+        all.filter(|road| road.touches(self.domain, piece)).cloned().collect()
     }
 
     /// As [`World::route`](crate::World::route).

@@ -272,26 +272,17 @@ impl<C: Bounded<D>, const D: usize> Settlements for Settled<C, D> {
     }
 
     fn roads(&self, piece: Piece) -> Result<Vec<Road>, Error> {
-        /// Half the most that a road's points are apart, in metres.
-        const BETWEEN_POINTS: f64 = 2.0;
         self.try_to_plan(piece, &Context::new())?;
         let (on, mut roads) = (self.planning.land.on, BTreeMap::new());
         self.for_each_disc(piece, |planner, centre, radius| {
-            for road in planner.roads_near(centre, radius + BETWEEN_POINTS)? {
+            for road in planner.roads_near(centre, radius + Road::BETWEEN_POINTS)? {
                 let listed =
                     || Road::new(on, self.domain, road.route(), (road.id(), Some(road.sites())));
                 roads.entry((road.id(), road.sites())).or_insert_with(listed);
             }
             Ok(())
         })?;
-        let touches = |road: &Road| {
-            let (mut points, reach) = (
-                road.points().iter().zip(road.points_in_space()),
-                road.width() / 2.0 + BETWEEN_POINTS,
-            );
-            points.any(|(&position, &point)| piece.is_near(self.domain, position, point, reach))
-        };
-        Ok(roads.into_values().filter(touches).collect())
+        Ok(roads.into_values().filter(|road| road.touches(self.domain, piece)).collect())
     }
 
     fn show_at(&self, footprint: f64) -> bool {
