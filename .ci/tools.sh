@@ -39,3 +39,12 @@ use_oldest_rust() {
   fi
   rustc --version | grep -F "rustc $OLDEST_RUST"
 }
+
+# Installs the npm packages that bindings/web is built and checked with, unless they are there already.
+need_web_packages() {
+  command -v npm >/dev/null || need_packages nodejs npm
+  local installed=bindings/web/node_modules/.installed-lock
+  cmp -s bindings/web/package-lock.json "$installed" && return
+  npm ci --silent --ignore-scripts --prefix bindings/web
+  cp bindings/web/package-lock.json "$installed"
+}
