@@ -17,6 +17,7 @@ mod mesa;
 mod mesh;
 mod noise;
 mod rivers;
+mod roads;
 mod scatter;
 mod world;
 
@@ -34,6 +35,7 @@ use cuesta::Error;
 #[doc = include_str!("../../docs/plates-and-craters.md")]
 #[doc = include_str!("../../docs/rock.md")]
 #[doc = include_str!("../../docs/building.md")]
+#[doc = include_str!("../../docs/villages-and-roads.md")]
 #[doc = include_str!("../../world/README.md")]
 struct Manual;
 
@@ -80,6 +82,7 @@ pub fn hashes() -> Result<Vec<String>, Error> {
     rivers::run(&mut hashes)?;
     landform::run(&mut hashes)?;
     earthworks::run(&mut hashes)?;
+    roads::run(&mut hashes)?;
     Ok(hashes.0)
 }
 

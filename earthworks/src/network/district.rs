@@ -14,6 +14,8 @@ const ROAD_VERGE: f64 = 1.5;
 const SITE_VERGE: f64 = 0.3;
 /// The metres beyond either at which the weight of its clearing is a half. Tuned by eye: a tree's crown stays off it.
 const CLEARED: f64 = 3.5;
+/// No weight reaches further than this beyond what is built, but for the blur of a footprint.
+pub(super) const WIDEST_VERGE: f64 = 2.0 * CLEARED;
 
 /// A road of a [`Network`](crate::Network), from the centre of one site to that of another.
 ///
@@ -98,7 +100,7 @@ impl<const D: usize> District<D> {
     }
 
     pub(super) fn weigh_clearing(&self, places: &[DVec3], area: Bounds, out: &mut [f32]) {
-        let reach = 2.0 * CLEARED;
+        let reach = WIDEST_VERGE;
         let near: Vec<_> = self.beds().filter(|bed| bed.touches(area.padded(reach))).collect();
         for (weight, &place) in out.iter_mut().zip(places) {
             let roads = near.iter().map(|bed| bed.distance(place, reach, true));
@@ -106,7 +108,7 @@ impl<const D: usize> District<D> {
         }
     }
 
-    fn beds(&self) -> impl Iterator<Item = &Roadbed<D>> {
+    pub(super) fn beds(&self) -> impl Iterator<Item = &Roadbed<D>> {
         self.roads.iter().map(|(_, bed)| bed)
     }
 }

@@ -4,6 +4,7 @@ use super::Site;
 use super::district::District;
 use super::links::Draft;
 use super::territories::Seat;
+use crate::box_tree::Bounds;
 use crate::route::Route;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
@@ -111,6 +112,17 @@ impl<const D: usize> Plan<D> {
                     roads.map(|(road, _)| (POINT + STATION) * points(&road.route)).sum()
                 }
             }
+    }
+
+    /// Whether a site or a road of this plan, or their banks, may reach `area`.
+    pub(super) fn touches(&self, area: Bounds) -> bool {
+        match &*self.0 {
+            Content::Site(site) => site.touches(area),
+            Content::District(district) => {
+                district.site.touches(area) || district.beds().any(|bed| bed.touches(area))
+            }
+            _ => false,
+        }
     }
 
     pub(super) fn site(&self) -> Option<&Site<D>> {

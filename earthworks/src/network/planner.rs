@@ -1,17 +1,17 @@
 //! Answers questions about a network, and plans as much of it as each needs.
 
-use super::district::{Road, Weight, weigh_site};
+use super::district::{Road, WIDEST_VERGE, Weight, weigh_site};
 use super::plan::{Plan, PlanCache, PlanKey};
 use super::territories::{Finder, Seat};
 use super::{Network, Site};
 use crate::box_tree::Bounds;
 use crate::route::Country;
-use crate::runs::{assert_fits, for_each_run};
+use crate::runs::{assert_fits, bounds_of, for_each_run};
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 use core::fmt;
 use core::ops::Range;
-use cuesta_noise_core::math::min;
+use cuesta_noise_core::math::{max, min};
 use cuesta_noise_core::{Batch, Error, ErrorKind};
 use glam::DVec3;
 
@@ -160,7 +160,7 @@ impl<'a, const D: usize> Planner<'a, D> {
         })
     }
 
-    /// Calls `visit` on each stretch of the batch's points that lie in one territory: with the plan that `step` gives
+    /// Calls `visit` on each stretch of the batch's points that lie in one territory, near what is built there: with the plan that `step` gives
     /// that, the places, a box round them, and their indices.
     fn for_each_stretch(
         &mut self,
@@ -170,6 +170,15 @@ impl<'a, const D: usize> Planner<'a, D> {
     ) -> Result<(), Error> {
         let (territories, mut finder) = (&self.network.territories, Finder::new());
         let (mut last, mut result): (Option<(u64, Plan<D>)>, _) = (None, Ok(()));
+        // Most chunks lie in one territory, far from all that is built there.
+        let (area, margin) =
+            (bounds_of(territories.datum, batch), max(batch.footprint(), WIDEST_VERGE));
+        if let Some(seat) = finder.only_seat(territories, area) {
+            self.forget_if_full();
+            if !last.insert((seat.id, step(self, seat)?)).1.touches(area.padded(margin)) {
+                return Ok(());
+            }
+        }
         for_each_run(territories.datum, batch, |run| {
             let mut done = 0;
             while done < run.places.len() && result.is_ok() {
@@ -187,7 +196,9 @@ impl<'a, const D: usize> Planner<'a, D> {
                         Err(error) => (last, result) = (None, Err(error)),
                     }
                 }
-                if let Some((_, plan)) = &last {
+                if let Some((_, plan)) = &last
+                    && plan.touches(run.bounds.padded(margin))
+                {
                     visit(
                         plan,
                         &run.places[first..done],

@@ -1,5 +1,6 @@
 //! A kind of site, and the level ground of one.
 
+use crate::box_tree::Bounds;
 use crate::features::fade;
 use core::f64::consts::FRAC_PI_2;
 use cuesta_noise_core::Error;
@@ -126,6 +127,10 @@ impl<const D: usize> Site<D> {
             + 0.35 * b * (4.0 * b * b - 3.0)
             + 0.2 * c * (5.0 + c * c * (16.0 * c * c - 20.0));
         metres - self.radius * (1.0 + LOBES * (1.0 + waves) / 2.0)
+    }
+
+    pub(super) fn touches(&self, area: Bounds) -> bool {
+        Bounds::at(self.place).padded(self.radius * (1.0 + LOBES) + self.bank).meets(&area)
     }
 
     /// Whether a road's station at `place` must be at the site's height.

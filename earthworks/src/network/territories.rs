@@ -5,6 +5,7 @@
 //! nothing. Borders are planes, on a sphere too, so a clearance from one is a dot product.
 
 use crate::Datum;
+use crate::box_tree::Bounds;
 use crate::datum::unit;
 use alloc::vec::Vec;
 use core::f64::consts::{FRAC_PI_2, FRAC_PI_4};
@@ -177,6 +178,19 @@ impl Finder {
             Some((known, safe, seat)) if (place - known).length_squared() < safe => Some(seat),
             _ => self.search(territories, place),
         }
+    }
+
+    /// The seat of every place in `area`, if they clearly have the same.
+    pub(super) fn only_seat<const D: usize>(
+        &mut self,
+        territories: &Territories<D>,
+        area: Bounds,
+    ) -> Option<Seat> {
+        let (half, middle) = ((area.high - area.low) * 0.5, (area.high + area.low) * 0.5);
+        let place = territories.datum.project(middle);
+        let (seat, reach) =
+            (self.search(territories, place)?, half.length() + (place - middle).length());
+        self.last.is_some_and(|(_, safe, _)| reach * reach < safe).then_some(seat)
     }
 
     fn search<const D: usize>(

@@ -61,11 +61,11 @@ impl SiteKindSpec {
         let biomes = |leaf: Leaf<'_>| list(leaf, 1..=256, "a list of 1 to 256 biomes", name);
         Section::read(table, |keys| {
             Ok(Self {
-                radius: keys.or("radius", 50.0)?,
-                chance: keys.or("chance", 1.0)?,
+                radius: keys.optional("radius", within(1.0..=12_500.0))?.unwrap_or(50.0),
+                chance: keys.optional("chance", within(0.0..=1.0))?.unwrap_or(1.0),
                 max_slope: keys.optional("max_slope", within(0.0..=90.0))?.unwrap_or(8.0),
                 heights: keys.optional("heights", plain)?,
-                near_water: keys.optional("near_water", plain)?,
+                near_water: keys.optional("near_water", within(1.0..=1e4))?,
                 biomes: keys.optional("biomes", biomes)?,
                 biome: keys.optional("biome", name)?,
             })

@@ -66,7 +66,7 @@ impl Pipeline {
             region,
             map_spacing,
             stages: Vec::new(),
-            limits: Limits::of(spec, cache),
+            limits: Limits::of(spec, map_spacing, cache),
             height_key: spec.terrain.finish.as_ref().map_or(Terrain::HEIGHT, |_| Terrain::FINISH),
             cache: cache.clone(),
             map_inputs,

@@ -57,7 +57,7 @@ impl World {
         stage.map_or(Ok(Vec::new()), |stage| stage.sites(piece))
     }
 
-    /// The same for roads, each of which is whole. Once the node's patch is built, this plans nothing more.
+    /// The same for roads, each of which is whole. Once the node's patch is built, little is left to plan.
     ///
     /// # Errors
     ///

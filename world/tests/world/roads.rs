@@ -279,6 +279,25 @@ fn the_frontiers_bridges_leave_its_rivers_running() -> Result<(), Error> {
 }
 
 #[test]
+fn a_route_bridges_the_river_of_an_eroded_map() -> Result<(), Error> {
+    let valley = world(
+        "map = { extent = 1000, spacing = 12.5 }
+         agents = [{ kind = 'erode', river_catchment = 1.5e5 }]
+         layers.side = { kind = 'curve', source = { kind = 'x' }, keys = [[0, 40], [500, 0], [1000, 40]] }
+         layers.a = { kind = 'add', inputs = ['side', { kind = 'z', amplitude = -0.05 }] }",
+    );
+    let road =
+        valley.route([250.0, 750.0], [750.0, 750.0], RouteParams::default().corridor(100.0))?;
+    let positions: Vec<_> = road.points().iter().map(|&[x, _, z]| [x, z]).collect();
+    let depths = values(valley.output("water").unwrap(), &positions);
+    let wet: Vec<usize> = (0..depths.len()).filter(|&at| depths[at] > 0.0).collect();
+    let is_bridged =
+        |at: &usize| road.bridges().iter().any(|&[first, last]| first < *at && *at < last);
+    assert!(!wet.is_empty() && wet.iter().all(is_bridged));
+    Ok(())
+}
+
+#[test]
 fn bad_sites_and_roads_are_refused_by_their_keys() {
     assert_refused(&[
         ("[roads]", "roads", "[sites]"),

@@ -15,7 +15,7 @@ use crate::{Error, ErrorKind};
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::f64::consts::FRAC_PI_2;
-use glam::DVec3;
+use glam::{DVec2, DVec3};
 
 /// Metres beyond a disc in which rivers are listed too. Chosen to cover half the widest river, and one reach.
 const RIVER_MARGIN: f64 = 250.0;
@@ -27,6 +27,10 @@ const LISTED_TILE: f64 = 1500.0;
 /// partly wet, so small blocks halve the work. Tuned on `continent`.
 const WATER_BLOCK: usize = 256;
 
+/// The cells beyond its listed width within which an eroded map's river ends, and the soundings that look for that end.
+/// Chosen: a cell for the raster, and two for its interpolation.
+const RASTER_SPREAD: f64 = 3.0;
+const SOUNDINGS: usize = 16;
 /// A cache of this many bytes keeps the tiles under a route from one block to the next. Measured on `continent`.
 const ROOMY: usize = 32 << 20;
 
@@ -36,13 +40,19 @@ pub(in crate::stages) struct Limits {
     sea_level: Option<f32>,
     /// Of a bounded map.
     extent: Option<[f64; 2]>,
+    map_spacing: f64,
     keeps_tiles: bool,
 }
 
 impl Limits {
-    pub(in crate::stages) fn of(spec: &Spec, cache: &Cache) -> Self {
+    pub(in crate::stages) fn of(spec: &Spec, map_spacing: f64, cache: &Cache) -> Self {
         let keeps_tiles = Shelf::new(cache).capacity() >= ROOMY;
-        Self { sea_level: spec.terrain.sea_level, extent: spec.map.extent, keeps_tiles }
+        Self {
+            sea_level: spec.terrain.sea_level,
+            extent: spec.map.extent,
+            map_spacing,
+            keeps_tiles,
+        }
     }
 }
 
@@ -131,7 +141,7 @@ impl<C: Bounded<D>, const D: usize> Land<C, D> {
     ) -> Result<Vec<Shape<D>>, Error> {
         let (datum, position) = (self.on.datum()?, self.on.position_at(centre));
         let [least, most] = [-radius, radius].map(|offset| position.map(|metres| metres + offset));
-        let mut rivers: Vec<River> = Vec::new();
+        let mut shapes = Vec::new();
         for stage in &self.stages {
             // A stage that lists no rivers may be slow, and is needed only along the line.
             let has_rivers = stage.least_footprint(f64::MAX) > 0.0;
@@ -141,25 +151,54 @@ impl<C: Bounded<D>, const D: usize> Land<C, D> {
             {
                 return Err(error);
             }
+            let mut rivers = Vec::new();
             if let Some(sphere) = datum.radius() {
                 for tile in tiles_over(C::point_of(centre).into(), radius, sphere)? {
                     rivers.extend(stage.rivers_on(tile, self.footprint)?);
                 }
             } else if let Ok(region) = square(least, 2.0 * radius) {
-                rivers.extend(stage.rivers_in(region, self.footprint)?);
+                rivers = stage.rivers_in(region, self.footprint)?;
             }
-        }
-        let mut shapes = Vec::new();
-        for river in &rivers {
-            let places: Vec<_> =
-                river.points().iter().map(|&[x, _, z]| self.on.place_at([x, z])).collect();
-            for first in (0..places.len() - 1).step_by(STRETCH - 1) {
-                let stretch = first..places.len().min(first + STRETCH);
-                let width = river.widths()[stretch.clone()].iter().copied().fold(0.0, max);
-                shapes.push(Shape::polyline(datum, &places[stretch], width.into())?);
+            for river in &rivers {
+                let places: Vec<_> =
+                    river.points().iter().map(|&[x, _, z]| self.on.place_at([x, z])).collect();
+                let widths = self.widths(river, stage.waters().is_some());
+                for first in (0..places.len() - 1).step_by(STRETCH - 1) {
+                    let stretch = first..places.len().min(first + STRETCH);
+                    let width = widths[stretch.clone()].iter().copied().fold(0.0, max);
+                    shapes.push(Shape::polyline(datum, &places[stretch], width)?);
+                }
             }
         }
         Ok(shapes)
+    }
+
+    /// The width of a river's water at each of its points. If that water `is_raster`, as an eroded map's is, it spreads a
+    /// cell or two beyond the listed width. So it is sounded, or the excess would count as a lake and could not be bridged.
+    fn widths(&self, river: &River, is_raster: bool) -> Vec<f64> {
+        let (points, listed) =
+            (river.points(), river.widths().iter().map(|&width| f64::from(width)));
+        let Some(water) = self.water.as_ref().filter(|_| is_raster) else {
+            return listed.collect();
+        };
+        let step = self.limits.map_spacing * RASTER_SPREAD / SOUNDINGS as f64;
+        let sounded = |(at, width): (usize, f64)| {
+            let [before, here, after] = [at.saturating_sub(1), at, (at + 1).min(points.len() - 1)]
+                .map(|index| DVec2::new(points[index][0], points[index][2]));
+            let across = (after - before).perp() / max((after - before).length(), 1e-9);
+            let spread = |side: f64| {
+                let places: [_; SOUNDINGS] = core::array::from_fn(|count| {
+                    let offset = side * (width / 2.0 + step * count as f64);
+                    self.on.place_at((here + across * offset).into())
+                });
+                let mut depths = [0.0; SOUNDINGS];
+                water.fill(Batch::points(&places), &mut depths);
+                // Water that goes on and on is a lake.
+                depths.iter().position(|&depth| depth <= 0.0).unwrap_or(0) as f64 * step
+            };
+            width + 2.0 * max(spread(1.0), spread(-1.0))
+        };
+        listed.enumerate().map(sounded).collect()
     }
 }
 
