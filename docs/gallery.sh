@@ -20,6 +20,7 @@ draw() {
 }
 
 draw continent continent 27000,53600,750,342,-8 250,24 8
+draw frontier frontier 28015,27812,30,264,-13 150,34 5
 draw crags continent 22400,21000,260,335,-2 120,30 8
 draw canyon canyon -300,13000,1100,335,-13 215,32 8
 draw alps alps 9500,6300,350,285,-2 200,30 8
@@ -50,7 +51,7 @@ xvfb-run --auto-servernum --server-args '-screen 0 1440x810x24' bash -c '
   "$1" forest --camera 1000,1500,90,40,-11 --sun 270,24 --size 1440x810 --detail 3 &
   trap "kill $!" EXIT
   # A frame may take seconds in software. The clicks open `layers`, and its curve `elevation`.
-  for place in "40 287" "70 383"; do sleep 25; xdotool mousemove $place sleep 5 click 1; done
+  for place in "40 311" "70 407"; do sleep 25; xdotool mousemove $place sleep 5 click 1; done
   sleep 25
   import -window root "$2"' - "$viewer" "$out/viewer.png"
 keep viewer

@@ -1,4 +1,4 @@
-//! Draws a scene: a few shadow maps, and then water, ground, plants and sky in one pass.
+//! Draws a scene: a few shadow maps, and then plants, buildings, water, ground and sky in one pass.
 //!
 //! The camera is the origin of everything that the graphics card sees. Each tile's offset from it is found
 //! in `f64`, and only then narrowed.
@@ -96,6 +96,7 @@ impl Renderer {
             self.frames.bind(&mut pass, 0, layer);
             self.draw_tiles(&mut pass, &self.pipelines.ground_shadow, &casters);
             self.draw_plants(&mut pass, &self.pipelines.plant_shadow, &casters, &stream.models);
+            self.draw_buildings(&mut pass, &self.pipelines.building_shadow, &shown);
         }
 
         let visible: BTreeSet<_> = stream.visible(&viewer).collect();
@@ -105,7 +106,7 @@ impl Renderer {
             visible.contains(&shown.id).then(|| focal_length / gap(shown).max(1.0))
         });
         let backdrop = if stream.mode == Mode::Levels { MAGENTA } else { BACKDROP };
-        let drawn = self.draw_picture(canvas.begin(&mut encoder, backdrop), scene, &seen);
+        let drawn = self.draw_picture(canvas.begin(&mut encoder, backdrop), scene, &seen, &shown);
         self.gpu.queue.submit([encoder.finish()]);
         Ok(drawn)
     }
@@ -115,6 +116,7 @@ impl Renderer {
         mut pass: wgpu::RenderPass<'_>,
         scene: &Scene,
         seen: &[Item<'_>],
+        shown: &[Shown<'_>],
     ) -> Drawn {
         let (pass, pipelines) = (&mut pass, &self.pipelines);
         self.frames.bind(pass, 0, CASCADES);
@@ -123,8 +125,14 @@ impl Renderer {
 
         let wet: Vec<_> = seen.iter().copied().filter(|item| item.shown.tile.has_water).collect();
         let mut drawn = self.draw_plants(pass, &pipelines.plant, seen, &scene.stream.models);
+        drawn.triangles += self.draw_buildings(pass, &pipelines.building, shown);
         drawn.triangles += self.draw_tiles(pass, &pipelines.water, &wet);
-        drawn.triangles += self.draw_tiles(pass, &pipelines.ground, seen);
+        for item in seen {
+            let roads = item.shown.tile.roadworks.surface.as_ref();
+            pass.set_bind_group(3, roads, &[]);
+            let pipeline = if roads.is_some() { &pipelines.road } else { &pipelines.ground };
+            drawn.triangles += self.draw_tiles(pass, pipeline, &[*item]);
+        }
         match scene.stream.mode {
             Mode::Wireframe => self.draw_wires(pass, seen),
             Mode::Shaded => {
@@ -148,6 +156,26 @@ impl Renderer {
             self.draw_indexed(pass, item, &item.shown.indices.triangles, item.shown.indices.count);
         }
         items.iter().map(|item| u64::from(item.shown.indices.count / 3)).sum()
+    }
+
+    /// Gives the number of triangles. They are few, and reach beyond their tiles, so none is culled.
+    fn draw_buildings(
+        &self,
+        pass: &mut wgpu::RenderPass<'_>,
+        pipeline: &wgpu::RenderPipeline,
+        shown: &[Shown<'_>],
+    ) -> u64 {
+        pass.set_pipeline(pipeline);
+        let mut triangles = 0;
+        for (number, shown) in shown.iter().enumerate() {
+            if let Some((vertices, count)) = &shown.tile.roadworks.buildings {
+                self.tile_uniforms.bind(pass, 1, number);
+                pass.set_vertex_buffer(0, vertices.slice(..));
+                pass.draw(0..*count, 0..1);
+                triangles += u64::from(count / 3);
+            }
+        }
+        triangles
     }
 
     fn draw_wires(&self, pass: &mut wgpu::RenderPass<'_>, items: &[Item<'_>]) {

@@ -1,7 +1,7 @@
 //! The shaders, and how each is run.
 
 use super::canvas::{COLOUR, DEPTH, SAMPLES};
-use crate::stream::{Colours, ModelVertex, Plant, Vertex};
+use crate::stream::{BuildingVertex, Colours, ModelVertex, Plant, Vertex, road_layout};
 use wgpu::{PrimitiveTopology, RenderPipeline, VertexStepMode};
 
 const SHADERS: &str = concat!(
@@ -12,6 +12,8 @@ const SHADERS: &str = concat!(
     include_str!("shaders/sky.wgsl"),
     include_str!("shaders/ring.wgsl"),
     include_str!("shaders/ground.wgsl"),
+    include_str!("shaders/road.wgsl"),
+    include_str!("shaders/building.wgsl"),
     include_str!("shaders/water.wgsl"),
     include_str!("shaders/plant.wgsl"),
 );
@@ -19,6 +21,9 @@ const SHADERS: &str = concat!(
 pub(super) struct Pipelines {
     pub(super) ground: RenderPipeline,
     pub(super) ground_shadow: RenderPipeline,
+    pub(super) road: RenderPipeline,
+    pub(super) building: RenderPipeline,
+    pub(super) building_shadow: RenderPipeline,
     pub(super) wire: RenderPipeline,
     pub(super) water: RenderPipeline,
     pub(super) plant: RenderPipeline,
@@ -49,11 +54,18 @@ impl Pipelines {
             buffer::<ModelVertex>(VertexStepMode::Vertex, ModelVertex::ATTRIBUTES),
             buffer::<Plant>(VertexStepMode::Instance, Plant::ATTRIBUTES),
         ];
+        let buildings =
+            &[buffer::<BuildingVertex>(VertexStepMode::Vertex, BuildingVertex::ATTRIBUTES)];
+        let roads = road_layout(device);
+        let with_roads = [groups[0], groups[1], groups[2], &roads].map(Some);
         let make =
             |name, buffers, pass| pipeline(device, &module, &groups.map(Some), name, buffers, pass);
         Self {
             ground: make("ground", ground, Pass::Solid),
             ground_shadow: make("ground", ground, Pass::Shadow),
+            road: pipeline(device, &module, &with_roads, "road", ground, Pass::Solid),
+            building: make("building", buildings, Pass::Solid),
+            building_shadow: make("building", buildings, Pass::Shadow),
             wire: make("wire", ground, Pass::Lines),
             water: make("water", ground, Pass::Solid),
             plant: make("plant", plants, Pass::Solid),
@@ -71,7 +83,7 @@ fn buffer<T>(step_mode: VertexStepMode, attributes: &'static [wgpu::VertexAttrib
 fn pipeline(
     device: &wgpu::Device,
     module: &wgpu::ShaderModule,
-    groups: &[Option<&wgpu::BindGroupLayout>; 3],
+    groups: &[Option<&wgpu::BindGroupLayout>],
     name: &str,
     buffers: &[Buffer],
     pass: Pass,

@@ -181,9 +181,10 @@ impl Scene {
             .map(WorldBuild::progress)
     }
 
-    /// The height of the ground or water under the camera, once a tile is there.
+    /// The height of the ground, water or bridge under the camera, once a tile is there.
     pub(crate) fn floor(&self) -> Option<f64> {
-        self.stream.floor(self.camera.position, 0.0).map(|floor| floor.height)
+        let floor = self.stream.floor(self.camera.position, 0.0)?.height;
+        Some(self.stream.deck(self.camera.position).map_or(floor, |deck| deck.max(floor)))
     }
 
     fn stream_edits(&mut self) -> Result<()> {

@@ -6,11 +6,13 @@ mod indices;
 mod pick;
 mod plants;
 mod ripples;
+mod roads;
 mod tile;
 mod workers;
 
 pub(crate) use indices::Indices;
 pub(crate) use plants::{ModelVertex, Models, Plant};
+pub(crate) use roads::{BuildingVertex, road_layout};
 pub(crate) use tile::{Colours, Tile, Vertex};
 pub(crate) use workers::WorkerThreads;
 

@@ -2,6 +2,7 @@
 //! frame.
 
 use super::Stream;
+use super::roads::up_at;
 use glam::DVec3;
 
 /// A ray steps by this share of its height above the ground, so it can miss the tip of a slope that is
@@ -39,7 +40,7 @@ impl Stream {
         centre: DVec3,
         radius: f64,
     ) -> impl Iterator<Item = (u64, DVec3)> {
-        let up = self.world.radius().map_or(DVec3::Y, |_| centre.normalize());
+        let up = up_at(&self.world, centre);
         // Tall enough for any slope that plants grow on, and too short to reach a planet's far side.
         let is_near = move |at: DVec3, margin: f64| {
             (at - centre).reject_from_normalized(up).length() <= radius + margin

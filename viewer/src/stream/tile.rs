@@ -1,6 +1,7 @@
 //! A patch of the world, on the graphics card.
 
 use super::plants::{self, Stand};
+use super::roads::{Roadworks, unpaint_roads};
 use super::{Indices, ripples};
 use crate::gpu::upload;
 use crate::mode::{Colour, Mode};
@@ -40,6 +41,7 @@ pub(crate) struct Tile {
     pub(crate) stands: Vec<Stand>,
     /// Each plant's id, and its foot from the origin.
     pub(super) feet: Vec<(u64, Vec3)>,
+    pub(crate) roadworks: Roadworks,
     /// To generate, without the upload.
     pub(super) took: Duration,
 }
@@ -102,9 +104,15 @@ impl<'a> Builder<'a> {
         let took = started.elapsed();
 
         let (patch, chunk) = (&self.patch, self.patch.chunk());
+        let roadworks =
+            Roadworks::new((*mode == Mode::Shaded).then_some(device), world, id, patch)?;
         let paint = |coarser: u32, maps: &Maps| {
             let (region, level) = samples_at(world, id, coarser)?;
-            mode.paint(&level, region, maps, id.level())
+            let mut colours = mode.paint(&level, region, maps, id.level())?;
+            if roadworks.surface.is_some() {
+                unpaint_roads(world, id.level(), patch, 1 << coarser, &mut colours);
+            }
+            Ok::<_, Error>(colours)
         };
         let own = paint(0, chunk.maps())?;
         let parents = paint(1, chunk.parent_maps().expect("the patch morphs"))?;
@@ -125,6 +133,7 @@ impl<'a> Builder<'a> {
             moves: has_water && moved(world, id, 0, seconds).is_some(),
             stands: plants::stands(device, world, id.level(), chunk)?,
             feet: plants::feet(chunk),
+            roadworks,
             took,
         };
         if tile.moves && seconds != 0.0 {

@@ -12,6 +12,8 @@ mod file_bar;
 mod navigation;
 mod readout;
 #[cfg(test)]
+mod road_tests;
+#[cfg(test)]
 mod tests;
 mod view_options;
 mod viewport;

@@ -48,6 +48,13 @@ fn up_at(position: vec3f) -> vec3f {
     return normalize(frame.up + frame.curvature * position);
 }
 
+// The most that a pixel covers of a surface, in metres along a unit `direction`. Derivatives would be wrong at the
+// edges of triangles, where values are taken at the centroid.
+fn pixel_along(direction: vec3f, position: vec3f, normal: vec3f) -> f32 {
+    let slant = dot(direction, position) / min(dot(normal, position), -0.02 * length(position));
+    return frame.pixel * length(position) * length(direction - normal * slant);
+}
+
 fn morph_at(position: vec3f) -> f32 {
     return saturate((length(position) - tile.morph.x) / (tile.morph.y - tile.morph.x));
 }

@@ -58,14 +58,23 @@ fn ground_fragment(point: Point) -> @location(0) vec4f {
     let normal = normalize(point.normal);
     if frame.is_shaded == 0u {
         let stripes = select(1.0, flow_stripes(point, normal), frame.shows_flow != 0u);
-        return with_ring(diagram(point.colour * stripes, point.position, normal), point.position);
+        return with_ring(diagram(point.colour * stripes, point.position, normal), point.position, normal);
     }
-    // Stands in for a game's textures, and gives the eye something to hold between vertices.
+    return lit_ground(point, ground_colour(point));
+}
+
+// Stands in for a game's textures, and gives the eye something to hold between vertices.
+fn ground_colour(point: Point) -> vec3f {
     let blur = frame.pixel * length(point.position);
     let grit = 0.11 * filtered_noise(point.position, 0.125, blur) + 0.1 * filtered_noise(point.position + 0.3, 0.5, blur)
         + 0.07 * filtered_noise(point.position + 0.7, 2.0, blur);
-    let light = point.colour * (1.0 + grit) * irradiance(point.position, normal, 0.0);
-    return with_ring(final_colour(light, point.position, point.clip.xy), point.position);
+    return point.colour * (1.0 + grit);
+}
+
+fn lit_ground(point: Point, colour: vec3f) -> vec4f {
+    let normal = normalize(point.normal);
+    let light = colour * irradiance(point.position, normal, 0.0);
+    return with_ring(final_colour(light, point.position, point.clip.xy), point.position, normal);
 }
 
 @vertex

@@ -67,6 +67,6 @@ fn water_light(position: vec3f, bed: vec3f, depth: f32, current: vec2f) -> vec3f
 @fragment
 fn water_fragment(point: Point) -> @location(0) vec4f {
     let light = water_light(point.position, point.colour, max(point.depth, 0.0), point.current);
-    return with_ring(final_colour(light, point.position, point.clip.xy), point.position);
+    return with_ring(final_colour(light, point.position, point.clip.xy), point.position, up_at(point.position));
 }
 
