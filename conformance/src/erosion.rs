@@ -74,6 +74,9 @@ pub(crate) fn run(hashes: &mut Hashes) -> Result<(), Error> {
                 .clamp(0.0, 1.0)?)?,
         ),
     ];
+    let drawn = crate::rivers::drawn_waters(region.position([0, 0]), 1100.0, 20.0)?;
+    let drawn = newer.clone().with_drawn(drawn);
+    record_eroder(hashes, "erosion/eroder-drawn", &drawn, region, &plateau, &[])?;
     let layered = newer.with_beds(Beds::new(&[[50.0, 0.1], [25.0, 0.9]])?);
     record_eroder(hashes, "erosion/eroder-beds", &layered, region, &hills, &rock)
 }

@@ -3,7 +3,8 @@
 use crate::Hashes;
 use alloc::vec;
 use alloc::vec::Vec;
-use cuesta::erosion::{Cache, EndlessRiversParams, Quantity, RiverMaps};
+use cuesta::earthworks::{Datum, Shape};
+use cuesta::erosion::{Cache, DrawnWaters, EndlessRiversParams, Quantity, RiverMaps};
 use cuesta::heightfield::{Context, Grid, Region};
 use cuesta::mesa::Beds;
 use cuesta::noise::{Batch, CubeFace, CubeTile, NoiseFn, Perlin, constant};
@@ -29,7 +30,34 @@ pub(crate) fn run(hashes: &mut Hashes) -> Result<(), Error> {
         hashes.record_bytes(format_args!("rivers/{name}/courses"), bytes);
     }
     run_v2(hashes)?;
-    run_planet(hashes)
+    run_planet(hashes)?;
+    run_drawn(hashes)
+}
+
+/// A river that runs through a lake and ends on dry land, in a square of some `side` at `corner`.
+pub(crate) fn drawn_waters(corner: [f64; 2], side: f64, level: f32) -> Result<DrawnWaters, Error> {
+    let path = [[0.15, 0.2], [0.5, 0.45], [0.7, 0.8]];
+    let path = path.map(|shares| [0, 1].map(|a| corner[a] + shares[a] * side));
+    let lake = Shape::circle(Datum::PLANE, path[1], side / 10.0)?;
+    DrawnWaters::default().river("river", &path, 12.0)?.lake("lake", &path[1..2], lake, level, 6.0)
+}
+
+/// Drawn waters, within one tile of the coarsest level.
+fn run_drawn(hashes: &mut Hashes) -> Result<(), Error> {
+    let (seed, cache) = (Seed::new(6), Cache::new(0));
+    let base = Perlin::new(seed, 1500.0)?.fbm(4)?.scale(40.0).add(constant(50.0));
+    let maps = RiverMaps::default().drawn(drawn_waters([1600.0; 2], 900.0, 45.0)?);
+    let params = EndlessRiversParams::v2().basin_size(1024.0).river_catchment(2e4);
+    let rivers = params.build_with(seed, base, None, maps)?;
+    let axis: Vec<f64> = (0..32).map(|index| 1550.0 + f64::from(index) * 30.0).collect();
+    let mut values = [(); 2].map(|()| vec![0.0; axis.len() * axis.len()]);
+    let [heights, water] = values.each_mut().map(Vec::as_mut_slice);
+    let mut outputs = [(Quantity::Height, heights), (Quantity::Water, water)];
+    rivers.fill(Batch::grid([&axis, &axis]).with_footprint(64.0), &cache, &mut outputs);
+    for (quantity, values) in outputs {
+        hashes.record(format_args!("rivers/drawn/{quantity:?}"), values.iter().copied());
+    }
+    Ok(())
 }
 
 /// Rivers that keep the land, with every map. Two eroded levels are the fewest that give lakes and deltas.

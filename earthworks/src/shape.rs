@@ -103,6 +103,12 @@ impl<const D: usize> Shape<D> {
         self.distance_within(self.datum.place(point.into()), f64::INFINITY).unwrap_or(f64::MAX)
     }
 
+    /// A circle's centre, a path's smooth centre line or a polygon's corners, as the ends of straight pieces. There are
+    /// at least two, which may be the same.
+    pub fn points(&self) -> Vec<[f64; D]> {
+        self.chain.iter().map(|&place| self.datum.point(place)).collect()
+    }
+
     pub(crate) fn along(datum: Datum<D>, mut chain: Vec<DVec3>, radius: f64) -> Self {
         if let [only] = chain[..] {
             chain.push(only);

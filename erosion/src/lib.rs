@@ -49,7 +49,8 @@
 //!
 //! Global work needs a bounded map, whose water leaves by its [`Outlets`]. Local agents also run on
 //! chunks of an endless world, through [`generate`](cuesta_heightfield::generate). For rivers and
-//! valleys on such a world, use [`EndlessRivers`], and on a planet [`PlanetRivers`].
+//! valleys on such a world, use [`EndlessRivers`], and on a planet [`PlanetRivers`]. Both, and the [`Eroder`], take
+//! rivers and lakes that are placed by hand, as [`DrawnWaters`].
 //!
 //! # Features
 //!
@@ -69,6 +70,7 @@ mod basins;
 mod clip;
 mod diffusion;
 mod drainage;
+mod drawn;
 mod droplets;
 mod endless;
 mod eroder;
@@ -100,6 +102,7 @@ pub use cuesta_noise_core as noise;
 pub use cuesta_noise_core::Error;
 pub use diffusion::{Diffusion, DiffusionParams};
 pub use drainage::Drainage;
+pub use drawn::DrawnWaters;
 pub use droplets::{Droplets, DropletsParams};
 #[doc(hidden)]
 pub use endless::Shelf;

@@ -7,6 +7,7 @@ use crate::river::{self, River};
 use crate::river_index::RiverIndex;
 use crate::river_point::check_search;
 use crate::{Drainage, RiverPoint};
+use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt;
 use cuesta_heightfield::Region;
@@ -27,6 +28,7 @@ pub struct Waters {
     pub(crate) lakes: Vec<Lake>,
     /// It follows from the rivers, so it is neither compared nor printed.
     index: RiverIndex,
+    pub(crate) warnings: Vec<String>,
 }
 
 impl PartialEq for Waters {
@@ -130,6 +132,11 @@ impl Waters {
         &self.lakes
     }
 
+    /// What is wrong with the [drawn waters](crate::Eroder::with_drawn) on this map, such as a river that runs uphill.
+    pub fn warnings(&self) -> impl Iterator<Item = &str> {
+        self.warnings.iter().map(String::as_str)
+    }
+
     /// The waters, and which lakes lie where.
     pub(crate) fn find(drainage: &Drainage, params: WatersParams) -> (Self, lake::LakeIndex) {
         let lattice = &drainage.network.lattice;
@@ -137,7 +144,7 @@ impl Waters {
             lake::find(drainage, cells(lattice, params.lake_area, LAKE_SHARE));
         let source = params.source_cells(lattice);
         let rivers = river::trace(drainage, &lakes, &lake_index, source, params.river_width);
-        (Self { index: RiverIndex::new(&rivers), rivers, lakes }, lake_index)
+        (Self { index: RiverIndex::new(&rivers), rivers, lakes, warnings: Vec::new() }, lake_index)
     }
 }
 

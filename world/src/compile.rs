@@ -112,6 +112,7 @@ pub(crate) fn compile(
     let mut world = cover(pipeline.clone(), &mut layers, natural.clone())?;
 
     let warnings = layers.heightmaps.warnings(spec.version, pipeline.region).into_iter();
+    let warnings = warnings.chain(pipeline.warnings());
     world.warnings =
         warnings.chain(spec.wrapping_warning()).chain(stages::basin_warning(&spec)).collect();
     let natural = natural.unwrap_or_else(|| parts_of(&world));

@@ -6,6 +6,7 @@
 
 use super::channel::BLEND_DISTANCE;
 use super::channel_blend::{CrossSections, MAX_FRAY};
+use super::drawn::ShoreDistances;
 use super::interpolation::{CellPositions, Layers};
 use super::lakes::{NO_WATER, NearLakes};
 use super::lanes::{Points, any, each};
@@ -144,13 +145,20 @@ impl<'a, const N: usize> Samples<'a, N> {
         if let Some(pool) = &self.pool {
             lake = each(|i| max(lake[i], pool.water()));
         }
+        let drawn = self.view_tile.basins.at(self.model, &self.group.positions);
+        if let Some(drawn) = &drawn {
+            drawn.flood(&mut lake);
+        }
         // In a lake, the depth and the wetness depend on the bed.
         let needs_bed = wanted.any_of(&[Flow, Water]) && any::<N>(|i| lake[i] > NO_WATER);
         let needs_dry_ground = needs_bed || wanted.any_of(&[Height, Flow]);
         let sections =
             self.sections(if needs_dry_ground { BLEND_DISTANCE } else { MAX_FRAY }, detail_noise);
         let sections = sections.as_ref();
-        let river = self.river_levels(sections);
+        let mut river = self.river_levels(sections);
+        if let Some(drawn) = &drawn {
+            drawn.level_rivers(&mut river);
+        }
         let in_river = any::<N>(|i| river[i] > NO_WATER);
 
         let needs_ground =
@@ -163,7 +171,7 @@ impl<'a, const N: usize> Samples<'a, N> {
         if needs_ground || wanted.any_of(&[Flow]) {
             let layers = self.view_tile.nodes.layers(&self.places);
             if needs_ground {
-                ground = self.ground(&layers, sections);
+                ground = self.ground(&layers, sections, drawn.as_ref());
             }
             if wanted.any_of(&[Flow]) {
                 let flow = wetness(&layers, sections);
@@ -223,7 +231,12 @@ impl<'a, const N: usize> Samples<'a, N> {
     }
 
     #[inline(always)]
-    fn ground(&self, layers: &Layers<N>, sections: Option<&CrossSections<N>>) -> [f32; N] {
+    fn ground(
+        &self,
+        layers: &Layers<N>,
+        sections: Option<&CrossSections<N>>,
+        drawn: Option<&ShoreDistances<'_, N>>,
+    ) -> [f32; N] {
         let ViewTile { nodes, spacing, .. } = self.view_tile;
         let mut warp = layers.warp;
         if let Some(sections) = sections {
@@ -254,12 +267,19 @@ impl<'a, const N: usize> Samples<'a, N> {
         if let Some(pool) = &self.pool {
             pool.contain(&self.places, &mut ground);
         }
+        if let Some(drawn) = drawn {
+            drawn.shape(&mut ground);
+        }
         let Some(sections) = sections else { return ground };
         let cut: [f32; N] = each(
             #[inline(always)]
             |i| sections.get(i).cut(ground[i], *spacing),
         );
-        each(|i| if sections.has(i) { cut[i] } else { ground[i] })
+        let mut cut = each(|i| if sections.has(i) { cut[i] } else { ground[i] });
+        if let Some(drawn) = drawn {
+            drawn.trim_banks(&ground, &mut cut);
+        }
+        cut
     }
 
     /// The metres of a terrace that scars have left. It thins towards a shore, so as not to move it.

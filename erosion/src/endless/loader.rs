@@ -175,11 +175,14 @@ impl<'a> TileLoader<'a> {
             Stage::Base => weigh(Base::sample(self.model, index)),
             Stage::Forest => weigh(DrainageForest::grow(inputs, index)),
             Stage::Relief => weigh(Relief::erode(inputs, level, index)),
-            Stage::Tile if level == self.model.coarsest => weigh(match &self.model.territory {
-                Some(territory) => territory.tile(self.model, index),
-                None => trunks::tile(inputs, index),
-            }),
-            Stage::Tile => weigh(streams::tile(inputs, level, index)),
+            Stage::Tile => {
+                let tile = match &self.model.territory {
+                    _ if level < self.model.coarsest => streams::tile(inputs, level, index),
+                    Some(territory) => territory.tile(self.model, index),
+                    None => trunks::tile(inputs, index),
+                };
+                weigh(self.model.drawn.apply(self.model, level, index, tile))
+            }
             Stage::ViewTile => weigh(ViewTile::new(inputs, level, index)),
             Stage::Shelved => unreachable!("a shelf makes its own tiles"),
         };

@@ -2,6 +2,7 @@
 
 use super::Model;
 use super::window::Window;
+use crate::DrawnWaters;
 use alloc::sync::Arc;
 use alloc::vec;
 use alloc::vec::Vec;
@@ -38,6 +39,7 @@ pub struct RiverMaps<const D: usize = 2> {
     hardness: Option<Map<D>>,
     beds: Option<Beds<D>>,
     pub(super) protect: Option<Map<D>>,
+    pub(super) drawn: DrawnWaters<D>,
 }
 
 struct Beds<const D: usize> {
@@ -83,7 +85,17 @@ impl<const D: usize> RiverMaps<D> {
         Self { protect: Some(Arc::new(protect)), ..self }
     }
 
-    /// The same maps on a plane.
+    /// Rivers and lakes that are placed by hand. Streams drain to them, and a generated river that is in the way
+    /// flows into them. They need [`keep_land`](super::EndlessRiversParams::keep_land).
+    ///
+    /// The land round them is eroded coarsely while the landscape is built, which is then no longer instant. That
+    /// fails if a river is over ten cells wide, crosses itself or runs up from one lake to another, if two lakes touch,
+    /// or if a lake is no higher than the sea.
+    pub fn drawn(self, drawn: DrawnWaters<D>) -> Self {
+        Self { drawn, ..self }
+    }
+
+    /// The same maps on a plane, with nothing drawn.
     pub(super) fn converted(&self, convert: impl Fn(&Map<D>) -> Map) -> RiverMaps {
         RiverMaps {
             rainfall: self.rainfall.as_ref().map(&convert),
@@ -95,6 +107,7 @@ impl<const D: usize> RiverMaps<D> {
                 strength: convert(strength),
             }),
             protect: self.protect.as_ref().map(&convert),
+            drawn: DrawnWaters::default(),
         }
     }
 

@@ -9,7 +9,7 @@
 
 use super::lanes::{Points, any, each};
 use super::line::{Line, cross, dot, offset, unit};
-use super::reach::Reach;
+use super::reach::{Origin, Reach};
 use super::{Model, signed_fraction};
 use cuesta_noise_core::math::{lerp, max, smoothstep, sqrt};
 
@@ -57,7 +57,8 @@ impl Scar {
     pub(super) fn beside(model: &Model, level: i32, reach: &Reach) -> Option<Self> {
         let (at, width) = (&reach.upper, model.width(reach.upper.area));
         let band = SCAR_CELL_WIDTHS..if level == 0 { NARROWEST } else { 2.0 * SCAR_CELL_WIDTHS };
-        if !model.has_channel(at) || !band.contains(&(model.cell(level) as f32 / width)) {
+        let is_river = model.has_channel(at) && reach.origin == Origin::Generated;
+        if !is_river || !band.contains(&(model.cell(level) as f32 / width)) {
             return None;
         }
         let hash = at.hash(model.seed.named("scars"));

@@ -23,6 +23,8 @@
 //! 4. `polylines` lists the rivers of a region. `ponds` decides whether each ends in the sea, and
 //!    `overflow` where its pool drains. `nearest` finds the one nearest to a point.
 //!
+//! Rivers and lakes that are `drawn` by hand are put into one level's network, and inherited from there.
+//!
 //! `loader` makes tiles on demand, each after its `inputs`, and `prefetch` makes an area's ahead of
 //! need. The `cache` keeps them in its `store`, where threads `claim` those that they are making.
 //!
@@ -48,6 +50,7 @@ mod channel_blend;
 mod channel_index;
 mod claim;
 mod cross_section;
+mod drawn;
 mod evaluate;
 mod filters;
 mod forest;
@@ -174,6 +177,8 @@ struct Model {
     maps: RiverMaps,
     /// On a planet, the ground that this chart answers for, and the rivers of its coarsest level.
     territory: Option<territory::Territory>,
+    /// What drawn rivers and lakes have changed.
+    drawn: drawn::Drawn,
     /// Fine noise, which frays the water's edge and warps the finest ground.
     detail_noise: Box<dyn NoiseFn<2>>,
     /// The sea's level, or minus infinity if there is no sea.

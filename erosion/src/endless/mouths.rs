@@ -5,7 +5,7 @@
 //! mouth is drowned, in a funnel that widens towards the sea.
 
 use super::line::unit;
-use super::reach::{Reach, Station};
+use super::reach::{Origin, Reach, Station};
 use super::rough::Rough;
 use super::window::Window;
 use super::{Model, signed_fraction};
@@ -76,7 +76,8 @@ pub(super) fn shape(
         let is_due = MOUTH_CELL_WIDTHS.contains(&(cell as f32 / width))
             && upper.surface - sea < STEEPEST * mouth.length();
         let is_mouth = upper.surface > sea && lower.surface <= sea && lower.spread.get() == 0.0;
-        if !(is_due && is_mouth && model.has_channel(&upper) && width >= LEAST_WIDTHS[0]) {
+        let is_river = model.has_channel(&upper) && mouth.origin == Origin::Generated;
+        if !(is_due && is_mouth && is_river && width >= LEAST_WIDTHS[0]) {
             continue;
         }
         let is_shallow = |position: [f64; 2]| {

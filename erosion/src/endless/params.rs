@@ -1,9 +1,11 @@
 //! The controls of [`EndlessRivers`].
 
+use super::drawn::Drawn;
 use super::maps::Map;
 use super::{EndlessRivers, MAX_BASE_HEIGHT, Model, RiverMaps, cache};
 use alloc::boxed::Box;
 use alloc::sync::Arc;
+use cuesta_heightfield::Context;
 use cuesta_noise_core::{Error, NoiseFn, Perlin, Seed};
 
 /// Levels are added until a basin is at most this many steps long on the coarsest. The halo there
@@ -161,7 +163,7 @@ impl EndlessRiversParams {
     ///
     /// # Errors
     ///
-    /// As for that.
+    /// As for that, or if the [drawn waters](RiverMaps::drawn) cannot be placed.
     pub fn build_with(
         self,
         seed: Seed,
@@ -171,7 +173,9 @@ impl EndlessRiversParams {
     ) -> Result<EndlessRivers, Error> {
         let sea = self.check(sea_level)?;
         Error::check("basin_size", self.basin_size, 32.0 * self.cell_size..=4e6 * self.cell_size)?;
-        Ok(EndlessRivers(Arc::new(Model::new(self, seed, Arc::new(base), sea, maps)?)))
+        let mut model = Model::new(self, seed, Arc::new(base), sea, maps)?;
+        model.drawn = Drawn::new(&model, &model.maps.drawn, &Context::new())?;
+        Ok(EndlessRivers(Arc::new(model)))
     }
 
     /// Checks all that a plane and a planet share. It gives the sea's level, or minus infinity if there is none.
@@ -213,6 +217,7 @@ impl Model {
             base,
             maps,
             territory: None,
+            drawn: Drawn::default(),
             detail_noise: Box::new(grain.fbm(3)?.scale(2.0)),
             sea,
             coarsest,

@@ -118,6 +118,11 @@ pub(super) fn collect(
     let mut outlets = BTreeMap::new();
     for River { points, mouth, outlet, .. } in &mut rivers {
         let [x, y, z] = points[points.len() - 1];
+        if let (Mouth::Lake(_), Some(lake)) = (*mouth, loader.model.drawn.lake_at([x, y, z])) {
+            let [x, z] = lake.basin.middle;
+            (*mouth, *outlet) = (Mouth::Lake([x, y, z]), lake.outlet);
+            continue;
+        }
         *mouth = match *mouth {
             Mouth::Lake(_) if outlet.is_some() => {
                 let find = || overflow::outlet(loader, max(level, 0), [x, z], y as f32);

@@ -121,6 +121,16 @@ pub(super) struct Reach {
     pub(super) in_pool: [bool; 2],
     /// Where the next level should halve it, if the land is kept.
     pub(super) crossing: Option<Crossing>,
+    pub(super) origin: Origin,
+}
+
+/// Where a reach comes from. Only a generated one wanders, or gets a lake or a delta.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Origin {
+    Generated,
+    Drawn,
+    /// A piece of a drawn lake's shore. Streams end on it as on a river, but it is never shown.
+    Shore,
 }
 
 // Reaches take most of the memory of a cold start.
@@ -159,6 +169,7 @@ impl Reach {
             enters_pool: false,
             in_pool: [false; 2],
             crossing: None,
+            origin: Origin::Generated,
         }
     }
 
@@ -196,14 +207,16 @@ impl Reach {
     /// A total order by size. At a junction, the reach of highest rank is the main stem, and the
     /// others are tributaries.
     pub(super) fn rank(&self) -> impl PartialOrd + use<> {
-        (self.lower.area, self.upper.area, self.upper.key())
+        (self.lower.area, self.origin == Origin::Drawn, self.upper.area, self.upper.key())
     }
 
     /// Appends what it becomes on the finer level.
     pub(super) fn refine(mut self, subdivision: Subdivision<'_>, out: &mut Vec<Self>) {
         let Subdivision { model, cell, .. } = subdivision;
-        self.upper.meander(model, 2.0 * cell);
-        self.lower.meander(model, 2.0 * cell);
+        if self.origin == Origin::Generated {
+            self.upper.meander(model, 2.0 * cell);
+            self.lower.meander(model, 2.0 * cell);
+        }
         // Below the eroded levels, a wide river needs no more points.
         let enough = min(model.width(self.upper.area) / 5.0, model.params.cell_size as f32);
         self.divide(subdivision, MAX_REACH_CELLS * max(cell, enough), out);
@@ -219,7 +232,7 @@ impl Reach {
     }
 
     fn halve(&self, subdivision: Subdivision<'_>, length: f32, longest: f32, out: &mut Vec<Self>) {
-        let Self { upper, lower, junction_length, enters_pool, in_pool, crossing } = *self;
+        let Self { upper, lower, junction_length, enters_pool, in_pool, crossing, origin } = *self;
         let hash = upper.hash(lower.hash(subdivision.model.seed));
         let (position, heading) = self.bend(subdivision, length, hash);
         let level = match crossing {
@@ -250,14 +263,12 @@ impl Reach {
         let above = max(junction_length - length / 2.0, 0.0);
         let below = if junction_length < length / 2.0 { junction_length } else { 0.0 };
         let is_in_pool = in_pool == [true; 2];
-        Self { in_pool: [in_pool[0], is_in_pool], ..Self::new(upper, middle, above) }.divide(
-            subdivision,
-            longest,
-            out,
-        );
+        Self { in_pool: [in_pool[0], is_in_pool], origin, ..Self::new(upper, middle, above) }
+            .divide(subdivision, longest, out);
         let mut second = Self {
             enters_pool,
             in_pool: [is_in_pool, in_pool[1]],
+            origin,
             ..Self::new(middle, lower, below)
         };
         if let Some(half_width) = lake {
@@ -287,7 +298,8 @@ impl Reach {
             (breadth * length / 2.0, max(upper.incision.get(), lower.incision.get()));
         let half_width = open / (1.0 + open * max(relief, 0.0) / LAKE_SECTION);
         let least = max(SPREAD_CELLS.start * model.params.cell_size as f32, 2.0 * upper.width);
-        (signed_fraction(hash, 0).abs() < chance && model.has_channel(upper) && half_width > least)
+        let has_room = self.origin == Origin::Generated && half_width > least;
+        (signed_fraction(hash, 0).abs() < chance && model.has_channel(upper) && has_room)
             .then_some(half_width)
     }
 
@@ -324,8 +336,9 @@ impl Reach {
         let ends = [0, 1].map(|a| upper.heading[a] + lower.heading[a]);
         let (ahead, across) = (max(dot(ends, chord), 0.0), dot(ends, normal));
         // A river cannot turn within a few of its own widths.
+        let wander = if self.origin == Origin::Generated { WANDER } else { 0.0 };
         let flexibility =
-            WANDER * smoothstep((length / subdivision.model.width(upper.area) - 1.0) / 14.0);
+            wander * smoothstep((length / subdivision.model.width(upper.area) - 1.0) / 14.0);
         let (displacement, turn) =
             (flexibility * signed_fraction(hash, 0), 3.0 * flexibility * signed_fraction(hash, 1));
         let displacement = match self.crossing {
@@ -355,8 +368,8 @@ impl Reach {
     fn middle_width(&self, model: &Model, length: f32, hash: Seed) -> f32 {
         let mean = (self.upper.width + self.lower.width) / 2.0;
         let widths = length / mean;
-        let variation =
-            if widths < POOLS[1] { WIDTH_VARIATION * min(widths / POOLS[0], 1.0) } else { 0.0 };
+        let varies = widths < POOLS[1] && self.origin == Origin::Generated;
+        let variation = if varies { WIDTH_VARIATION * min(widths / POOLS[0], 1.0) } else { 0.0 };
         min(mean * (1.0 + variation * signed_fraction(hash, 2)), model.widest())
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Model;
 use super::line::cross;
-use super::reach::Reach;
+use super::reach::{Origin, Reach};
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 use core::iter;
@@ -43,12 +43,14 @@ fn trailing_means(reaches: &[Reach], value: impl Fn(&Reach) -> f32) -> Vec<[f32;
     (0..reaches.len()).map(|index| [above[index], Some(index)].map(mean)).collect()
 }
 
-/// Narrows each river to a spring at its source, and widens it gradually below a junction.
+/// Narrows each generated river to a spring at its source, and widens it gradually below a junction.
 pub(super) fn taper(model: &Model, reaches: &mut [Reach]) {
     let spring = SPRING_WIDTH * model.width(model.params.river_catchment as f32);
     let widths = trailing_means(reaches, |reach| reach.upper.width);
     for (reach, widths) in reaches.iter_mut().zip(widths) {
-        [reach.upper.width, reach.lower.width] = widths.map(|width| max(width, spring));
+        if reach.origin == Origin::Generated {
+            [reach.upper.width, reach.lower.width] = widths.map(|width| max(width, spring));
+        }
     }
 }
 

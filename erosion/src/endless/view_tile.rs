@@ -8,6 +8,7 @@ use super::cache::{Cache, Key, Stage};
 use super::channel::Channel;
 use super::channel_blend::MAX_EDGE_DISTANCE;
 use super::channel_index::ChannelIndex;
+use super::drawn::NearBasins;
 use super::interpolation::{Interpolator, PADDING};
 use super::lakes::Lake;
 use super::loader::{HeapSize, TileLoader};
@@ -61,6 +62,7 @@ pub(super) struct ViewTile {
     pub(super) reaches: Vec<Reach>,
     pub(super) lakes: Vec<Lake>,
     pub(super) shores: Shores,
+    pub(super) basins: NearBasins,
     pub(super) channels: ChannelIndex,
     pub(super) scars: Bins<Scar>,
 }
@@ -73,6 +75,7 @@ impl HeapSize for ViewTile {
             + self.channels.bytes()
             + self.scars.bytes()
             + self.shores.bytes()
+            + self.basins.bytes()
     }
 }
 
@@ -129,6 +132,9 @@ impl ViewTile {
         let window = Window { origin: index.map(|i| GRID_OFFSET + i * SIDE), side: SIDE as usize }
             .padded(PADDING);
         let mut tile = Tile::gather(loader, max(level, 0), window, MARGIN);
+        model.drawn.show(model, level, window.padded(MARGIN), &mut tile.reaches);
+        let basins = NearBasins::new(model, window.padded(MARGIN + 4), cell);
+        basins.end_rivers(model, &mut tile.reaches);
         show_rivers(model, level, window, &mut tile);
         // Memory is at its peak while the channels are indexed.
         tile.reaches.shrink_to_fit();
@@ -151,7 +157,19 @@ impl ViewTile {
         let scars = Bins::new(window, cell, scars.map(|scar| (scar, scar.line(), scar.extent())));
         reaches.retain(|reach| Self::index(cell, reach.upper.position) == index);
         reaches.shrink_to_fit();
-        Self { level, window, cell, spacing, nodes, reaches, lakes, shores, channels, scars }
+        Self {
+            level,
+            window,
+            cell,
+            spacing,
+            nodes,
+            reaches,
+            lakes,
+            shores,
+            basins,
+            channels,
+            scars,
+        }
     }
 }
 

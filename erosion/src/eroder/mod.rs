@@ -20,6 +20,7 @@
 //! | Erode each level | `level`, `evolution`, `uplift`, `alluvium`, `overflow` |
 //! | Leave cliffs in hard rock, and bound other slopes | `rock`, `cliffs`, `eikonal` |
 //! | Keep some depressions as lakes, and drain the rest | `basin_lakes`, or else `depressions` |
+//! | Carve the rivers and lakes that are drawn, before the levels and again after | `drawn` |
 //! | Cut the river beds, and map the wetness | `channels`, `wetness` |
 
 mod alluvium;
@@ -29,6 +30,7 @@ mod blur;
 mod channels;
 mod cliffs;
 mod depressions;
+mod drawn;
 mod eikonal;
 mod evolution;
 mod flats;
@@ -48,7 +50,7 @@ mod wetness;
 pub use params::EroderParams;
 
 use crate::flow_lattice::FlowLattice;
-use crate::{Drainage, Outlets, River, Waters, WatersParams, grids, threads};
+use crate::{Drainage, DrawnWaters, Outlets, River, Waters, WatersParams, grids, threads};
 use alloc::boxed::Box;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
@@ -56,7 +58,8 @@ use basin_lakes::BasinLakes;
 use core::panic::AssertUnwindSafe;
 use cuesta_heightfield::{Agent, Context, GridMut, Patch, layer};
 use cuesta_noise_core::math::{clamp, lerp, max, min};
-use cuesta_noise_core::{Error, NoiseFn, Seed};
+use cuesta_noise_core::{Error, Interval, NoiseFn, Seed};
+use drawn::Carver;
 use input::Input;
 use level::{Level, keep_coast};
 use maturity::Maturity;
@@ -121,6 +124,7 @@ pub struct Eroder {
     outlets: Outlets,
     /// A noise is a pure function, so a panic cannot leave it broken.
     beds: Option<Arc<AssertUnwindSafe<Box<dyn NoiseFn<1>>>>>,
+    drawn: Option<Arc<AssertUnwindSafe<DrawnWaters>>>,
 }
 
 /// The heights and the sediment on the map's own lattice.
@@ -147,13 +151,22 @@ impl Eroder {
         Self { params, beds: Some(Arc::new(AssertUnwindSafe(Box::new(beds)))), ..self }
     }
 
+    /// Gives the map rivers and lakes that are placed by hand. The land is eroded towards them, and they are among
+    /// its [`Waters`]. They are carved into protected ground too, unless that is protected in full.
+    #[must_use]
+    pub fn with_drawn(self, drawn: DrawnWaters) -> Self {
+        let drawn = drawn.first_name().is_some().then(|| Arc::new(AssertUnwindSafe(drawn.clone())));
+        Self { drawn, ..self }
+    }
+
     /// Erodes the patch as [`Agent::act`] does, and gives its rivers and lakes. They are the water
     /// of the `water` layer, and their beds are in the heights.
     ///
     /// # Errors
     ///
     /// If a height is NaN or beyond ±1e12, a layer that is read is outside its range, there is not
-    /// the memory, or the work is cancelled.
+    /// the memory, or the work is cancelled. Also if a drawn river crosses itself or runs up from one lake to another, if
+    /// two drawn lakes touch, or if one is no higher than the sea.
     pub fn erode(&self, patch: &mut Patch<'_>, cx: &mut Context<'_>) -> Result<Waters, Error> {
         let lattice = FlowLattice::of(patch.region());
         let (mut out, [flow, wear, deposit, water, given @ ..]) = patch.split(LAYERS);
@@ -163,11 +176,20 @@ impl Eroder {
         }
         let table;
         let mut input = Input::read(lattice, out.view(), given)?;
-        let range = cuesta_heightfield::measure(out.view())?;
+        let mut range = cuesta_heightfield::measure(out.view())?;
         let outlets = match self.params.infer_sea {
             true => sea::infer_level(&lattice, &input.heights, range.min(), self.outlets),
             false => self.outlets,
         };
+        let (repose, seed) =
+            (libm::tanf(self.params.talus_angle.to_radians()), self.seed.named("drawn"));
+        let carver = self.drawn.as_ref().map(|it| Carver::new(it, lattice, outlets, repose, seed));
+        let mut carver = carver.transpose()?;
+        let uncarved = carver.as_ref().map(|_| input.heights.to_vec());
+        if let Some(carver) = &mut carver {
+            let [low, high] = carver.rough_out(input.heights.to_mut())?;
+            range = Interval::new(min(range.min(), low), max(range.max(), high));
+        }
         let floor = max(range.min(), outlets.sea());
         if lattice.size.iter().any(|&side| side < 3) || range.max() <= floor {
             cx.report(1.0)?;
@@ -187,7 +209,9 @@ impl Eroder {
             input.beds = Some(&table);
         }
         let schedule = Schedule::new(self.params, &input, outlets.sea())?;
-        let mut lakes = self.prepare(&schedule, &mut input, outlets, range.max() - floor)?;
+        let mut lakes =
+            self.prepare(&schedule, &mut input, uncarved, outlets, range.max() - floor)?;
+        carver.iter().try_for_each(|carver| carver.hold_surfaces(&mut input))?;
         let (mut heights, sediment) =
             cx.stage(0.0..EVOLUTION_PROGRESS, |cx| self.evolve(&schedule, &input, outlets, cx))?;
         // Level ground may have been tilted past the top of the range.
@@ -204,11 +228,18 @@ impl Eroder {
         }
         lakes.restore_beds(&mut heights);
         input.restore_fixed(out.view(), &mut heights);
+        let carved = carver.as_ref().map(|carver| carver.carve(&mut heights, &lakes.sinks));
+        let carved = carver.as_ref().zip(carved.transpose()?);
+        if let Some((_, carved)) = &carved {
+            input.rainfall =
+                Some(carved.rainfall(&lattice, input.rainfall.as_deref(), self.waters)?.into());
+            lakes.sinks.extend(&carved.sinks);
+        }
         cx.report(0.92)?;
 
         let rainfall = input.rainfall.as_deref();
         let drainage = Drainage::with_sinks(lattice, heights, rainfall, outlets, &lakes.sinks)?;
-        let (waters, lake_index) = Waters::find(&drainage, self.waters);
+        let (mut waters, lake_index) = Waters::find(&drainage, self.waters);
         let mut depths = lattice.filled(0.0)?;
         threads::each_item(&mut depths, |node, depth| {
             if lake_index.lake_at(&drainage, node).is_some() {
@@ -243,6 +274,9 @@ impl Eroder {
         threads::update(&mut heights, [&input.heights], |height, [given]| {
             if given <= outlets.sea() { given } else { max(height, range.min()) }
         });
+        if let Some((carver, carved)) = &carved {
+            carver.flood(carved, &mut heights, &mut depths, &mut waters);
+        }
         if self.params.keep_shapes {
             threads::update(&mut heights, [], |height, []| min(height, range.max()));
         }
@@ -264,11 +298,12 @@ impl Eroder {
     }
 
     /// Floods the basins that are kept, tilts level ground, brings down slopes that are too steep, and finds
-    /// how freely each node may move.
+    /// how freely each node may move. If waters are drawn, `uncarved` has the heights without them.
     fn prepare(
         &self,
         schedule: &Schedule,
         input: &mut Input<'_>,
+        uncarved: Option<Vec<f32>>,
         outlets: Outlets,
         relief: f32,
     ) -> Result<BasinLakes, Error> {
@@ -281,6 +316,9 @@ impl Eroder {
             let drainage = Drainage::over(lattice, heights, rainfall, outlets)?;
             if params.keep_shapes {
                 maturity = Some(Maturity::of(input, &drainage, schedule, outlets)?);
+            }
+            if let Some((maturity, uncarved)) = maturity.as_mut().zip(uncarved) {
+                drawn::rejuvenate(maturity, input, uncarved, schedule, outlets)?;
             }
             if params.keep_basins {
                 lakes = BasinLakes::plan(input, &drainage, params.lakes, relief)?;

@@ -170,6 +170,13 @@ impl EroderParams {
             .river_catchment(self.river_catchment)
             .river_width(self.river_width)
             .check()?;
-        Ok(Eroder { params: self, waters, seed, outlets: outlets.check()?, beds: None })
+        Ok(Eroder {
+            params: self,
+            waters,
+            seed,
+            outlets: outlets.check()?,
+            beds: None,
+            drawn: None,
+        })
     }
 }

@@ -14,6 +14,7 @@ use crate::scatter::Aabb;
 use crate::spec::{Output, Terrain};
 use crate::{Error, ErrorKind};
 use alloc::format;
+use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
@@ -317,6 +318,10 @@ impl Pipeline {
             nearest = stage.nearest_river(position, radius, footprint)?.or(nearest);
         }
         Ok(nearest)
+    }
+
+    pub(crate) fn warnings(&self) -> impl Iterator<Item = String> {
+        self.stages.iter().flat_map(|stage| stage.warnings())
     }
 
     /// The rivers and lakes of the last stage that can list them.

@@ -9,6 +9,7 @@ use crate::layers::{Layers, Outputs};
 use crate::noise::CubeTile;
 use crate::scatter::Aabb;
 use crate::spec::Output;
+use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
@@ -104,6 +105,11 @@ pub(crate) trait Stage: Send + Sync {
     /// Its sites and roads, if it has any.
     fn settlements(&self) -> Option<&dyn Settlements> {
         None
+    }
+
+    /// What the recipe's author should know of its drawn rivers and lakes.
+    fn warnings(&self) -> Vec<String> {
+        self.waters().into_iter().flat_map(Waters::warnings).map(String::from).collect()
     }
 
     /// All its rivers and lakes, if they can be listed.

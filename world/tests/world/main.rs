@@ -4,6 +4,7 @@ mod bad_recipes;
 mod biomes;
 mod chunks;
 mod climate;
+mod drawn_waters;
 mod edits;
 mod embedding;
 mod extremes;

@@ -72,6 +72,13 @@ impl CubeLattice {
         unit(u * x + v * z + out)
     }
 
+    /// The node that is about the nearest to a direction.
+    pub(super) fn nearest(&self, direction: DVec3) -> usize {
+        let Some((face, at)) = CubeFace::locate(direction) else { return 0 };
+        let [x, z] = at.map(|at| libm::round((at + 1.0) / 2.0 * self.cells as f64) as usize);
+        self.vertices[(face as usize * (self.cells + 1) + z) * (self.cells + 1) + x] as usize
+    }
+
     pub(super) fn face(&self, node: usize) -> CubeFace {
         self.places[node].0
     }

@@ -7,7 +7,7 @@
 //!    `cube_lattice`, and `drainage` leads every node to the sea or to a closed lake.
 //! 2. A `partition` gives each whole basin to one `chart`.
 //! 3. On each chart, those rivers are the coarsest level of an ordinary pyramid, which keeps to its
-//!    [territory](super::territory).
+//!    [territory](super::territory). Waters that are `drawn` go to one chart each.
 //! 4. The `reader` asks the `borders` which chart owns a point, and reads that one. `lines` does the same for the
 //!    rivers of an `area`.
 
@@ -16,6 +16,7 @@ mod borders;
 mod chart;
 mod cube_lattice;
 mod drainage;
+mod drawn;
 mod lines;
 mod partition;
 mod reader;
@@ -161,6 +162,11 @@ impl Planet {
 }
 
 impl PlanetRivers {
+    /// As [`EndlessRivers::warnings`].
+    pub fn warnings(&self) -> impl Iterator<Item = &str> {
+        self.0.landscapes.iter().flat_map(EndlessRivers::warnings)
+    }
+
     /// One quantity, as a function of the direction of a point. Currents are towards true east and south.
     pub fn view(&self, quantity: Quantity, cache: &Cache) -> impl NoiseFn<3> + Clone + use<> {
         View { rivers: self.clone(), cache: cache.clone(), quantity }

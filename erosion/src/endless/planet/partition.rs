@@ -4,7 +4,8 @@
 //! 2. Each landmass goes to as few charts as will hold it: again and again, the chart that holds most of what
 //!    is left takes all the basins that it holds. So most borders lie at sea.
 //! 3. From the longest down, each trunk claims the nodes round it. One that meets another chart's claim is cut
-//!    off there. What is lost is a short headwater, which finer levels grow again.
+//!    off there. What is lost is a short headwater, which finer levels grow again. The nodes round
+//!    drawn water are claimed before any, for the chart that they vote for.
 
 use super::chart::{CHARTS, Chart};
 use super::cube_lattice::CubeLattice;
@@ -54,7 +55,7 @@ impl Partition {
     pub(super) fn new(
         lattice: &CubeLattice,
         charts: &[Chart; CHARTS],
-        is_sea: &[bool],
+        (is_sea, drawn_votes): (&[bool], &[u16]),
         (drainage, profiles): (&Drainage, &Profiles),
     ) -> Self {
         let mut lengths = vec![0; lattice.len()];
@@ -93,6 +94,16 @@ impl Partition {
 
         let (mut claims, mut is_kept) =
             (vec![UNCLAIMED; lattice.len()], vec![false; lattice.len()]);
+        for nodes in lattice.neighbours.components(drawn_votes.iter().map(|&it| it > 0).collect()) {
+            let owned = |chart: usize| {
+                let own = nodes.iter().filter(|&&node| usize::from(owners[node as usize]) == chart);
+                own.map(|&node| u64::from(drawn_votes[node as usize])).sum::<u64>()
+            };
+            let chart = best(owned) as u8;
+            for node in nodes.into_iter().map(|node| node as usize) {
+                (claims[node], owners[node]) = (chart, chart);
+            }
+        }
         trunks.retain(|&node| {
             let (node, receiver) = (node as usize, drainage.receiver(node as usize));
             let (chart, mut wanted) = (charts_of_basins[node], lattice.neighbours.within(node, 1));

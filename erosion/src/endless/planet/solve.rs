@@ -6,7 +6,8 @@ use super::cube_lattice::CubeLattice;
 use super::drainage::Drainage;
 use super::partition::Partition;
 use super::survey::Survey;
-use super::{Planet, Setting};
+use super::{Planet, Setting, drawn};
+use crate::endless::drawn::Drawn;
 use crate::endless::reach::Subdivision;
 use crate::endless::territory::Territory;
 use crate::endless::trunk_network::{Layout, Profiles, TrunkNetwork};
@@ -33,8 +34,9 @@ pub(super) fn solve(setting: Setting, cx: &mut Context<'_>) -> Result<Planet, Er
     cx.report(0.88)?;
 
     let charts = Chart::all(setting.radius);
+    let votes = drawn::votes(&setting, &lattice);
     let Partition { owners, trunks } =
-        Partition::new(&lattice, &charts, &survey.is_sea, (&drainage, &profiles));
+        Partition::new(&lattice, &charts, (&survey.is_sea, &votes), (&drainage, &profiles));
     let (borders, border_steps) = Borders::new(&setting, &lattice, &owners)?;
     let borders = Arc::new(borders);
     cx.report(0.95)?;
@@ -52,6 +54,9 @@ pub(super) fn solve(setting: Setting, cx: &mut Context<'_>) -> Result<Planet, Er
             Territory { outline: chart.outline(index, &borders), trunks: BTreeMap::new() };
         own.for_each(|node| add_trunk(&mut territory, &network, node));
         model.territory = Some(territory);
+        let owns = |direction| usize::from(owners[lattice.nearest(direction)]) == index;
+        let waters = drawn::on_chart(&setting, chart, owns)?;
+        model.drawn = cx.stage(0.95..0.95, |cx| Drawn::new(&model, &waters, cx))?;
         landscapes.push(EndlessRivers(Arc::new(model)));
     }
     cx.report(1.0)?;

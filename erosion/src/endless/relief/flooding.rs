@@ -3,7 +3,7 @@
 use super::{ErodingWindow, PIN_RADIUS};
 use crate::endless::filters::spread;
 use crate::endless::lakes::NO_WATER;
-use crate::endless::reach::Reach;
+use crate::endless::reach::{Origin, Reach};
 use crate::endless::tile::Tile;
 use crate::endless::{Model, lakes, pools, signed_fraction};
 use alloc::vec;
@@ -47,6 +47,7 @@ pub(super) fn holds_pool(model: &Model, parent: &Tile, reach: &Reach) -> bool {
     };
     let is_level = upper.surface == lower.surface && lower.surface > model.sea;
     is_level
+        && reach.origin == Origin::Generated
         && model.params.lakes > 0.0
         && lakes::drowning(&parent.lakes, lower).is_none()
         && model.has_channel(upper)

@@ -4,7 +4,7 @@ use super::ErodingWindow;
 use super::flooding::holds_pool;
 use crate::endless::channel::bank_height;
 use crate::endless::lakes::NO_WATER;
-use crate::endless::reach::{Reach, Station};
+use crate::endless::reach::{Origin, Reach, Station};
 use crate::endless::tile::Tile;
 use crate::endless::window::Window;
 use crate::endless::{Model, lakes};
@@ -62,7 +62,10 @@ impl ErodingWindow<'_> {
         let (model, window, cell) = (self.model, self.window, self.model.cell(self.level));
         let mut nearest = vec![(f32::INFINITY, 0.0, 0); window.len()];
         let bank_radius = |reach: &Reach| {
-            if model.params.keep_land && model.has_channel(&reach.upper) {
+            if reach.origin != Origin::Generated {
+                // It may run along a hillside, which a coarse level would raise for miles.
+                max(libm::scalbnf(KEPT_BANK_RADIUS, -max(self.level - 1, 0)), PIN_RADIUS)
+            } else if model.params.keep_land && model.has_channel(&reach.upper) {
                 KEPT_BANK_RADIUS
             } else {
                 BANK_RADIUS

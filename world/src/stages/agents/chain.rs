@@ -3,7 +3,7 @@
 use super::limits::check_radii;
 use super::step::Step;
 use crate::Error;
-use crate::domain::{Shared, share};
+use crate::domain::{Domain, Shared, share};
 use crate::erosion::Waters;
 use crate::heightfield::{
     Agent, Context, Filter, Grid, GridMut, Heightmap, Patch, Reach, Region, layer,
@@ -12,6 +12,7 @@ use crate::noise::NoiseFn;
 use crate::noise::math::{lerp, max, min};
 use crate::spec::{AgentSpec, Output, Terrain};
 use crate::stages::heights::fill_heights;
+use crate::stages::rivers::drawn;
 use crate::stages::stage::Assembly;
 use alloc::collections::BTreeSet;
 use alloc::vec::Vec;
@@ -59,6 +60,12 @@ impl Chain {
             Step::new(agent, seed, spec.terrain.sea_level, spec.map.beds.as_ref(), layers.inputs)
                 .map_err(|error| error.within(&format!("agents.{index}")))
         });
+        let mut steps: Vec<Step> = steps.collect::<Result<_, _>>()?;
+        // The last eroder's waters are the map's.
+        let last = steps.iter_mut().rfind(|step| matches!(step, Step::Erode(..)));
+        if let (Some(Step::Erode(eroder, _)), Domain::Plane(plane)) = (last, layers.domain) {
+            *eroder = eroder.clone().with_drawn(drawn::waters(plane, spec)?);
+        }
         let outputs = spec.agents.iter().flat_map(AgentSpec::outputs).copied();
         let chain = Self {
             ground: assembly.ground().map.clone(),
@@ -67,7 +74,7 @@ impl Chain {
                 .iter()
                 .map(|(name, field)| (*name, field.map.clone()))
                 .collect(),
-            steps: steps.collect::<Result<_, _>>()?,
+            steps,
             outputs: outputs.chain([Output::Ground]).collect(),
         };
         let knows_spacing =
@@ -156,7 +163,7 @@ impl Chain {
                     act_unless_protected(&**agent, &mut patch, cx)
                 }
             });
-            acted.map_err(|error| error.within(&format!("agents.{index}")))?;
+            acted.map_err(|error| drawn::locate(error, &format!("agents.{index}")))?;
         }
         drop(patch);
         Ok(Worked { grids, waters })

@@ -1,5 +1,6 @@
 //! The stage of `[rivers]`: erosion of the base, a tile at a time. This is what a plane and a planet share.
 
+pub(super) mod drawn;
 mod plane;
 mod planet;
 
@@ -41,6 +42,7 @@ type Quantities<'a> = [(Quantity, &'a mut [f32])];
 
 pub(super) fn build(assembly: &mut Assembly<'_, '_>, cx: Option<&mut Context<'_>>) -> Built {
     let spec = assembly.layers.spec;
+    drawn::check(spec)?;
     let Some(params) = spec.rivers else { return Ok(None) };
     if spec.map.extent.is_some() {
         let allowed =
@@ -48,9 +50,10 @@ pub(super) fn build(assembly: &mut Assembly<'_, '_>, cx: Option<&mut Context<'_>
         return Err(Error::invalid("rivers", "given", allowed));
     }
     let base = assembly.ground().map.bounds();
-    let ceiling = base.max() + HEADROOM.0 * (base.max() - base.min()) + HEADROOM.1;
+    let top = max(base.max(), drawn::highest_level(spec));
+    let ceiling = top + HEADROOM.0 * (base.max() - base.min()) + HEADROOM.1;
     match assembly.layers.domain {
-        Domain::Plane(_) => plane::build(assembly, params, ceiling),
+        Domain::Plane(plane) => plane::build(assembly, (params, plane), ceiling, cx.is_none()),
         Domain::Sphere(sphere) => planet::build(assembly, (params, sphere), ceiling, cx),
     }
 }

@@ -1,13 +1,15 @@
 //! `[rivers]` on an endless plane.
 
-use super::{QUANTITIES, Quantities, Source, TILING};
+use super::{QUANTITIES, Quantities, Source, TILING, drawn};
 use crate::Error;
+use crate::domain::Plane;
 use crate::erosion::{Cache, EndlessRivers, EndlessRiversParams, Quantity, River, RiverPoint};
 use crate::heightfield::{Context, Region};
 use crate::layers::Outputs;
 use crate::noise::{Batch, Interval, NoiseFn};
 use crate::scatter::Aabb;
 use crate::stages::stage::{Assembly, Built, Request, Stage, Tiling};
+use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
@@ -25,14 +27,18 @@ struct Landscape {
 
 pub(super) fn build(
     assembly: &mut Assembly<'_, '_>,
-    params: EndlessRiversParams,
+    (params, plane): (EndlessRiversParams, Plane),
     ceiling: f32,
+    is_dry_run: bool,
 ) -> Built {
     let (spec, ground) = (assembly.layers.spec, assembly.ground().map.clone());
-    let maps = super::maps(assembly, params, |field| &field.map);
+    let (maps, waters) =
+        (super::maps(assembly, params, |field| &field.map), drawn::waters(plane, spec)?);
+    // Placing them erodes the land round them.
+    let maps = if is_dry_run { maps } else { maps.drawn(waters) };
     let rivers = params
         .build_with(spec.seed.named("rivers"), ground, spec.terrain.sea_level, maps)
-        .map_err(|error| error.within("rivers"))?;
+        .map_err(|error| drawn::locate(error, "rivers"))?;
     let landscape = Landscape { rivers, cache: assembly.cache.clone() };
     let together = landscape.clone();
     let fields = assembly.layers.passes.add_on_plane(landscape.views(), move |batch, values| {
@@ -73,6 +79,10 @@ impl Stage for OnPlane {
 
     fn ceiling(&self) -> f32 {
         self.ceiling
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        self.landscape.rivers.warnings().map(String::from).collect()
     }
 
     fn rivers_in(&self, region: Region, footprint: f64) -> Result<Vec<River>, Error> {

@@ -1,6 +1,6 @@
 //! `[rivers]` on a planet. Its drainage is solved while the world is built.
 
-use super::{QUANTITIES, Quantities, Source, TILING};
+use super::{QUANTITIES, Quantities, Source, TILING, drawn};
 use crate::Error;
 use crate::domain::{Sphere, share};
 use crate::erosion::{
@@ -45,20 +45,21 @@ pub(super) fn build(
         return Err(Error::invalid("planet.radius", sphere.radius, allowed));
     }
     let (seed, sea) = (spec.seed.named("rivers"), spec.terrain.sea_level);
+    let waters = drawn::waters(sphere, spec)?;
     let rivers = match cx {
         Some(cx) => {
             let (ground, maps) = (
                 assembly.ground().space.clone(),
                 super::maps(assembly, params, |field| &field.space),
             );
-            params.build_planet(seed, sphere.radius, ground, sea, maps, cx)
+            params.build_planet(seed, sphere.radius, ground, sea, maps.drawn(waters), cx)
         }
         None => {
             let (level, maps) = (share(constant(0.0)), RiverMaps::default());
             params.build_planet(seed, LEAST_RADIUS, level, sea, maps, &mut Context::new())
         }
     };
-    let rivers = rivers.map_err(|error| error.within("rivers"))?;
+    let rivers = rivers.map_err(|error| drawn::locate(error, "rivers"))?;
     let landscape = Landscape { rivers, cache: assembly.cache.clone() };
     let together = landscape.clone();
     let fields =
@@ -124,6 +125,10 @@ impl Stage for OnPlanet {
 
     fn ceiling(&self) -> f32 {
         self.ceiling
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        self.landscape.rivers.warnings().map(String::from).collect()
     }
 
     fn rivers_in(&self, region: Region, footprint: f64) -> Result<Vec<River>, Error> {
