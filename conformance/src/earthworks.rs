@@ -68,7 +68,11 @@ pub(crate) fn run(hashes: &mut Hashes) -> Result<(), Error> {
     let mut edits = world.edits().clone();
     world.apply(&mut edits, &Stroke::lower([195.0, 0.0, 128.0], 40.0, 25.0))?;
     let region = Region::new([40, 26], [20, 12], 4.0)?;
+    let wet = |chunk: &Chunk| chunk.maps().water().iter().filter(|&&depth| depth > 0.0).count();
+    world.chunk(region, params, &mut chunk, &mut cx)?;
+    let naturally_wet = wet(&chunk);
     world.with_edits(&edits)?.chunk(region, params, &mut chunk, &mut cx)?;
+    assert!(wet(&chunk) > naturally_wet, "the pit has no water here to hash");
     hashes.record("earthworks/flooded-pit", chunk.maps().water().iter().copied());
     Ok(())
 }

@@ -26,6 +26,16 @@ impl Default for MeshParams {
 }
 
 impl MeshParams {
+    /// Checks that `chunk` has a size that can be meshed.
+    ///
+    /// # Errors
+    ///
+    /// Unless it is 1 to 4096 cells a side.
+    #[doc(hidden)]
+    pub fn check_region(chunk: Region) -> Result<(), Error> {
+        cells_of(chunk).map(drop)
+    }
+
     /// A vertex every `step` samples, 1 by default. It must divide the chunk's cells.
     pub fn step(self, step: u32) -> Self {
         Self { step, ..self }

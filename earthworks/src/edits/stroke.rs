@@ -89,6 +89,11 @@ impl<const D: usize> Stroke<D> {
         self.centre
     }
 
+    /// The brush's radius, which is zero for a felling. A server can hold a stroke that it was sent to its own limits by this.
+    pub fn radius(&self) -> f64 {
+        self.radius
+    }
+
     /// The same stroke at another `centre`, which may be on the other kind of datum.
     pub fn moved_to<const E: usize>(self, centre: [f64; E]) -> Stroke<E> {
         let Self { tool, radius, strength, hardness, .. } = self;

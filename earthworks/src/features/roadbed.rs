@@ -228,6 +228,20 @@ impl<const D: usize> Roadbed<D> {
         arc::foot(self.datum, [self.stations[piece], self.stations[piece + 1]], place)
     }
 
+    /// The height of the deck at `place`, if that is `share` of the way along `piece`, and so past its end and on a bridge.
+    /// A ramp's slope is carried on there, and would otherwise rise through the deck.
+    fn deck_beyond(&self, piece: usize, share: f64, place: DVec3) -> Option<f64> {
+        let next = match share {
+            ..0.0 => piece.checked_sub(1)?,
+            0.0..=1.0 => return None,
+            _ => piece + 1,
+        };
+        self.is_bridge(next).then(|| {
+            let rise = self.heights[next + 1] - self.heights[next];
+            self.heights[next] + rise * self.foot(next, place).share
+        })
+    }
+
     fn demand(&self, place: DVec3) -> Demand {
         let mut demand = Demand::default();
         self.for_each_near(place, |Near { piece, foot, weight }| {
@@ -236,6 +250,7 @@ impl<const D: usize> Roadbed<D> {
             let share = clamp(foot.share, -overrun, 1.0 + overrun);
             let height =
                 self.heights[piece] + (self.heights[piece + 1] - self.heights[piece]) * share;
+            let height = self.deck_beyond(piece, share, place).map_or(height, |it| min(it, height));
             let claim_with = |softening: f64| {
                 let spread = foot.chord_squared + softening;
                 f64::from(weight) * length / (spread * spread * spread)

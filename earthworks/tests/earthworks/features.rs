@@ -100,6 +100,9 @@ fn a_road_that_is_drawn_across_a_stream_bridges_it() {
     for at in [0, first, last] {
         assert!((built.sample(route.points()[at]) - route.heights()[at]).abs() < 0.05);
     }
+    for at in first..last {
+        assert!(built.sample(route.points()[at]) < route.heights()[at] + 0.02, "{at}");
+    }
     for (x, z) in (0..20).flat_map(|x| (-20..80).map(move |z| (x, z))) {
         assert_eq!(built.sample([95.1 + f64::from(x) * 0.5, f64::from(z) * 0.5]), 18.0);
     }

@@ -8,6 +8,7 @@ use crate::cover::{GridSurvey, Sheet, Surveyor};
 use crate::domain::Wanted;
 use crate::heightfield::{Context, Region};
 use crate::lod::NodeId;
+use crate::mesh::MeshParams;
 use crate::plants::{Area, Plants};
 use crate::scatter::Aabb;
 
@@ -20,6 +21,8 @@ pub(crate) fn build_chunk(
     chunk: &mut Chunk,
     cx: &mut Context<'_>,
 ) -> Result<(), Error> {
+    // Before its heights, which for a region that is too large could take gigabytes.
+    MeshParams::check_region(region)?;
     cx.with_scratch(|survey: &mut GridSurvey, cx| {
         let sheet =
             cx.stage(0.0..HEIGHTS_SHARE, |cx| surveyor.ground(region, Wanted::Maps, survey, cx))?;
