@@ -16,9 +16,9 @@ mod then {
 }
 
 use ours::earthworks::Stroke;
-use ours::heightfield::Context;
+use ours::heightfield::{Context, Region};
 use ours::noise::math::max;
-use ours::{Probes, World};
+use ours::{Chunk, ChunkParams, Probes, World};
 use std::time::Instant;
 use table::Table;
 
@@ -151,6 +151,14 @@ fn main() {
             ]
         });
     }
+    let frontier = || around([27_700.0, 27_600.0]);
+    case("frontier-lowland", "our continent", &frontier, &|| {
+        ["frontier", "continent"].map(|preset| -> Job {
+            let mut job = now::chunks(now::world(preset, &[]), 128);
+            Box::new(move |place| Outcome { hash: 0, ..job(place) })
+        })
+    });
+    case("edits-dig", "our unedited chunk", &frontier, &|| digs(now::world("continent", &[])));
     let planet = || tour(&now::world("planet", &[]));
     case("planet-patch", peer, &planet, &|| both!(patches(world("planet", &[]))));
     let sparse = [("plants.landmark", "{ distance = 180 }")];
@@ -187,6 +195,23 @@ fn main() {
             probes(now::world(preset, &[]))
         });
     }
+}
+
+/// One stroke of 4 m, the world that shows it, and a 33² chunk there; and that chunk with no edit.
+fn digs(world: World) -> [Job; 2] {
+    let mut unedited = now::chunks(world.clone(), 32);
+    let (mut chunk, mut cx) = (Chunk::new(), Context::new());
+    let dig = move |place| {
+        let region = Region::chunk(Region::chunk_at(place, 32, 2.0), 32, 2.0).unwrap();
+        let ([x, z], mut edits) = (region.position([16, 16]), world.edits().clone());
+        let time = timed(|| {
+            world.apply(&mut edits, &Stroke::lower([x, 0.0, z], 4.0, 1.0)).unwrap();
+            let edited = world.with_edits(&edits).unwrap();
+            edited.chunk(region, ChunkParams::default(), &mut chunk, &mut cx).unwrap();
+        });
+        Outcome { time, hash: 0 }
+    };
+    [Box::new(dig), Box::new(move |place| Outcome { hash: 0, ..unedited(place) })]
 }
 
 /// `world` with 100,000 strokes of every kind, which lie from 1.2 to 5 km from `place` on every side.
