@@ -20,7 +20,7 @@ use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::string::String;
 use alloc::vec::Vec;
 use cuesta_noise_core::math::{max, min, smoothstep};
-use cuesta_noise_core::{Error, Perlin, Seed};
+use cuesta_noise_core::{Error, Seed};
 use glam::DVec2;
 
 /// The cells from a river's edge, or a lake's, to the top of its bank. Derived: it is just over a cell's diagonal.
@@ -33,8 +33,6 @@ const WIDEST_VALLEY: f32 = 512.0;
 const CONE_SPACING: f32 = 1.0 / 32.0;
 /// How far a river swings, as a share of the most. The lattice moves it too. Tuned by eye.
 const SWING: f32 = 0.4;
-/// The cells between the bends of a river that is led on from its drawn line. Tuned by eye.
-const BEND_CELLS: f64 = 9.0;
 /// Water that stands less than this many metres above a drawn lake is held up by its rim. Derived: no rim is higher.
 const RIM_HEIGHT: f32 = 1.0;
 /// Ground that has been carved by this many metres is wholly young. Tuned by eye.
@@ -47,8 +45,6 @@ pub(super) struct Carver<'a> {
     outlets: Outlets,
     /// The gradient above which loose ground slides.
     repose: f32,
-    /// Makes some ground dearer to cut than the rest, so that a river that is led on winds.
-    toll: Perlin<2>,
     /// Of how the rivers fit the ground as it was given.
     warnings: Vec<String>,
 }
@@ -94,8 +90,7 @@ impl<'a> Carver<'a> {
     ) -> Result<Self, Error> {
         let cell = min(lattice.spacing[0], lattice.spacing[1]);
         let layout = Layout::new(waters, cell, outlets.sea(), SWING, seed)?;
-        let toll = Perlin::new(seed.named("toll"), BEND_CELLS * cell)?;
-        Ok(Self { layout, lattice, outlets, repose, toll, warnings: Vec::new() })
+        Ok(Self { layout, lattice, outlets, repose, warnings: Vec::new() })
     }
 
     /// Carves the ground before it is eroded, with the lakes' surfaces in place of their beds. It gives a range that

@@ -8,8 +8,8 @@ use alloc::collections::{BTreeMap, BinaryHeap};
 use alloc::vec::Vec;
 use alloc::{format, vec};
 use core::cmp::Reverse;
+use cuesta_noise_core::Error;
 use cuesta_noise_core::math::{max, min, sqrt};
-use cuesta_noise_core::{Error, NoiseFn};
 use glam::DVec2;
 
 /// The least gradient of a river, and that of its banks. Tuned by eye.
@@ -21,8 +21,6 @@ const LEAST_LOOP: usize = 32;
 const LEAST_BED_CELLS: f32 = 1.01;
 /// A step that cuts this many metres deep costs twice as much as a free one. Tuned by eye.
 const DEAR_CUT: f32 = 3.0;
-/// The cheapest ground costs this share of the usual. Tuned by eye.
-const LEAST_TOLL: f32 = 0.15;
 /// The most nodes that the search for a way on visits. Chosen to bound its time and memory.
 const MOST_SEARCHED: usize = 1 << 20;
 
@@ -236,9 +234,7 @@ impl Carver<'_> {
                 if river.is_none() && !befores.contains_key(&other) && self.lake_at(other).is_none()
                 {
                     let cut = (drainage.heights[other] - water).abs();
-                    let toll = 1.0 + 2.0 * self.toll.sample(self.lattice.position(other));
-                    let rate = (1.0 + cut / DEAR_CUT) * max(toll * toll * toll, LEAST_TOLL);
-                    let cost = cost + lengths[usize::from(step)] * rate;
+                    let cost = cost + lengths[usize::from(step)] * (1.0 + cut / DEAR_CUT);
                     queue.push(Reverse((cost.to_bits(), other, node, steps + 1)));
                 }
             }
