@@ -51,7 +51,7 @@ impl World {
         edits.apply(stroke, &unedited.ground)
     }
 
-    /// This world with `edits` in place of its own. It shares every cached tile, and costs about as much as a few probes.
+    /// This world with `edits` in place of its own. It shares every cached tile, and builds only the layers of the cover again.
     ///
     /// Meshes at every level, maps, biomes, plants, probes and rays all see the edits. Water keeps its surface: ground that
     /// is raised out of a river stands dry, and a pit within 32 m of one fills to its level. Rivers are not rerouted, so
