@@ -2,7 +2,6 @@
 
 use super::contents::{Chunk, ChunkParams};
 use super::cover::{Extent, HEIGHTS_SHARE, paint_and_plant};
-use crate::Error;
 use crate::compile::Compiled;
 use crate::cover::{GridSurvey, Sheet, Surveyor};
 use crate::domain::Wanted;
@@ -11,6 +10,10 @@ use crate::lod::NodeId;
 use crate::mesh::MeshParams;
 use crate::plants::{Area, Plants};
 use crate::scatter::Aabb;
+use crate::{Error, memory};
+
+/// What a mesh takes for each sample. Derived: a position, a normal, a uv, its sample, a colour and two triangles.
+const MESH_BYTES: usize = 72;
 
 /// As [`World::chunk`](crate::World::chunk).
 pub(crate) fn build_chunk(
@@ -26,6 +29,10 @@ pub(crate) fn build_chunk(
     cx.with_scratch(|survey: &mut GridSurvey, cx| {
         let sheet =
             cx.stage(0.0..HEIGHTS_SHARE, |cx| surveyor.ground(region, Wanted::Maps, survey, cx))?;
+        // A mesh cannot report a want of memory. A game's chunk is too small to be worth asking for.
+        if sheet.samples.len() > 1 << 20 {
+            memory::check(sheet.samples.len().saturating_mul(MESH_BYTES), "size")?;
+        }
         params.mesh.build(region, sheet.heights, &mut chunk.mesh)?;
         cover(surveyor, plants, sheet, params, chunk, cx)
     })

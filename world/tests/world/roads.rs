@@ -320,3 +320,10 @@ fn bad_sites_and_roads_are_refused_by_their_keys() {
         "region"
     );
 }
+
+#[test]
+fn ground_that_is_too_high_to_plan_on_stays_finite() {
+    let text = "layers.a = { kind = 'perlin', wavelength = 3000, amplitude = 1e15 }\nsites.kinds.farm = {}\nroads = {}";
+    let heights = crate::heights(&crate::world(text), Region::new([0, 0], [9, 9], 10.0).unwrap());
+    assert!(heights.rows().flatten().all(|height| height.is_finite()));
+}
