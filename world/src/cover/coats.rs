@@ -5,7 +5,6 @@ use crate::Error;
 use crate::domain::{Field, Samples};
 use crate::layers::Paint;
 use crate::noise::math::max;
-use crate::spec::unknown;
 use alloc::vec::Vec;
 
 /// Each coat's biomes, by their places among the world's, and their weights.
@@ -20,13 +19,9 @@ pub(super) struct Scratch {
 impl Coats {
     pub(super) fn new(coats: &[Vec<Paint>], biomes: &[Biome]) -> Result<Self, Error> {
         let numbered = |Paint { biome, key, weight }: &Paint| {
-            let number =
-                biomes.iter().position(|known| known.name() == biome).ok_or_else(|| {
-                    let error = unknown(key, biome, biomes.iter().map(Biome::name));
-                    let allowed =
-                        format_args!("{}, or a new one in `biomes.colours`", error.allowed());
-                    error.reworded(error.value(), allowed)
-                })?;
+            let number = biomes.iter().position(|known| known.name() == biome);
+            let number = number
+                .ok_or_else(|| Paint::unknown_biome(key, biome, biomes.iter().map(Biome::name)))?;
             Ok((number, weight.clone()))
         };
         let coats = coats.iter().map(|coat| coat.iter().map(numbered).collect());
@@ -52,7 +47,10 @@ impl Coats {
                 shown +=
                     usize::from(shares[shown].1.iter().fold(false, |any, &it| any | (it > 0.0)));
             }
-            for at in (0..len).filter(|_| shown > 0) {
+            if shown == 0 {
+                continue;
+            }
+            for at in 0..len {
                 let paints = || shares[..shown].iter().map(|(biome, map)| (*biome, map[at]));
                 let covered: f32 = paints().map(|(_, share)| share).sum();
                 if covered > 0.0 {

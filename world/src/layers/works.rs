@@ -1,6 +1,8 @@
 //! What features, roads and edits leave for the cover and the plants to honour, besides the ground.
 
+use crate::Error;
 use crate::domain::{Disc, Field};
+use crate::spec::unknown;
 use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
@@ -26,6 +28,21 @@ pub(crate) struct Paint {
     pub(crate) key: String,
     /// From 0 to 1.
     pub(crate) weight: Field,
+}
+
+impl Paint {
+    /// The error for a `key` that paints the biome `name`, which is not among the `known` ones.
+    pub(crate) fn unknown_biome<'a>(
+        key: &str,
+        name: &str,
+        known: impl Iterator<Item = &'a str> + Clone,
+    ) -> Error {
+        let error = unknown(key, name, known);
+        error.reworded(
+            error.value(),
+            format_args!("{}, or a new one in `biomes.colours`", error.allowed()),
+        )
+    }
 }
 
 /// A stage on whose ground the natural plants are judged again. One that clears all that it moves needs none.

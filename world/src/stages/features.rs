@@ -10,7 +10,7 @@ use crate::earthworks::{Feature, Features, PadParams, RoadParams, StampParams};
 use crate::heightfield::Context;
 use crate::layers::{Alteration, Effect, Layers, Outputs, Paint};
 use crate::noise::{Batch, NoiseFn, constant};
-use crate::spec::{Dressing, FeatureKind, FeatureSpec, Output, unknown};
+use crate::spec::{Dressing, FeatureKind, FeatureSpec, Output};
 use alloc::format;
 use alloc::string::String;
 use alloc::sync::Arc;
@@ -164,11 +164,7 @@ fn from_spec<'a, const D: usize>(
     let biomes = &layers.works.biomes;
     let material =
         (0..=u8::MAX).zip(biomes).find(|(_, known)| *known == name).ok_or_else(|| {
-            let error = unknown(&format!("{path}.biome"), name, biomes.iter().map(String::as_str));
-            error.reworded(
-                error.value(),
-                format_args!("{}, or a new one in `biomes.colours`", error.allowed()),
-            )
+            Paint::unknown_biome(&format!("{path}.biome"), name, biomes.iter().map(String::as_str))
         })?;
     Ok(feature.paint(material.0))
 }
