@@ -15,25 +15,43 @@ macro_rules! hide_pictures {
 /// [biomes-and-plants]: crate::reference::cover
 /// [biomes-and-plants-lakes]: crate::reference::cover#lakes
 /// [building]: crate::reference::building
+/// [building-edits]: crate::reference::building#edits
 /// [climate]: crate::reference::climate
+/// [concepts]: crate
+/// [concepts-chunk]: crate::World::chunk
+/// [concepts-footprint]: crate::World::with_footprint
+/// [concepts-region]: crate::heightfield::Region
+/// [concepts-stage]: crate::reference::layers#stages
 /// [landforms]: crate::reference::landforms
 /// [landforms-limits]: crate::reference::landforms#limits
+/// [landforms-outputs]: crate::reference::landforms#outputs
 /// [landforms-the-finish]: crate::reference::landforms#the-finish
 /// [noise-picture]: data:image/png,
 /// [planets-and-detail]: crate::reference::planets
+/// [plates-and-craters]: crate::landform
+/// [rock]: crate::landform
 /// [villages-and-roads]: crate::reference::villages
 ///
 #[doc = include_str!("../reference/recipes.md")]
 #[doc = hide_pictures!()]
 pub mod layers {}
 
+/// [building-rivers-and-lakes]: crate::reference::building#rivers-and-lakes
 /// [climate]: crate::reference::climate
+/// [concepts-bounded]: crate::heightfield::Reach
+/// [concepts-cache]: crate::WorldBuilder::cache
+/// [concepts-chunk]: crate::World::chunk
+/// [concepts-footprint]: crate::World::with_footprint
+/// [concepts-region]: crate::heightfield::Region
+/// [concepts-stage]: crate::reference::layers#stages
 /// [island-picture]: data:image/png,
 /// [mesas-picture]: data:image/png,
 /// [own-parts]: crate::WorldBuilder
 /// [planets-and-detail]: crate::reference::planets#rivers-on-a-planet
 /// [recipes]: crate::reference::layers
+/// [recipes-versions]: crate::reference::layers#versions
 /// [rivers-picture]: data:image/png,
+/// [rock]: crate::landform
 /// [villages-and-roads]: crate::reference::villages
 ///
 #[doc = include_str!("../reference/landforms.md")]
@@ -41,6 +59,9 @@ pub mod layers {}
 pub mod landforms {}
 
 /// [biomes-and-plants]: crate::reference::cover
+/// [concepts-chunk]: crate::World::chunk
+/// [concepts-footprint]: crate::World::with_footprint
+/// [concepts-stage]: crate::reference::layers#stages
 /// [landforms-outputs]: crate::reference::landforms#outputs
 /// [recipes]: crate::reference::layers
 ///
@@ -48,8 +69,13 @@ pub mod landforms {}
 #[doc = hide_pictures!()]
 pub mod climate {}
 
+/// [building]: crate::reference::building
 /// [climate]: crate::reference::climate
+/// [concepts-chunk]: crate::World::chunk
+/// [concepts-patch]: crate::World::patch
+/// [concepts-stage]: crate::reference::layers#stages
 /// [forest-picture]: data:image/png,
+/// [landforms]: crate::reference::landforms
 /// [landforms-outputs]: crate::reference::landforms#outputs
 /// [own-parts]: crate::WorldBuilder
 /// [recipes]: crate::reference::layers
@@ -58,7 +84,14 @@ pub mod climate {}
 #[doc = hide_pictures!()]
 pub mod cover {}
 
+/// [building-edits]: crate::reference::building#edits
 /// [climate]: crate::reference::climate
+/// [concepts-cache]: crate::WorldBuilder::cache
+/// [concepts-chunk]: crate::World::chunk
+/// [concepts-footprint]: crate::World::with_footprint
+/// [concepts-patch]: crate::World::patch
+/// [concepts-region]: crate::heightfield::Region
+/// [embedding-the-streamer]: crate::Streamer
 /// [landforms-endless-rivers]: crate::reference::landforms#endless-rivers
 /// [physics]: crate::World::true_heights
 /// [planet-picture]: data:image/png,
@@ -71,6 +104,10 @@ pub mod cover {}
 pub mod planets {}
 
 /// [biomes-and-plants]: crate::reference::cover
+/// [concepts-cache]: crate::WorldBuilder::cache
+/// [concepts-chunk]: crate::World::chunk
+/// [concepts-footprint]: crate::World::with_footprint
+/// [landforms-outputs]: crate::reference::landforms#outputs
 /// [planets-and-detail]: crate::reference::planets
 /// [villages-and-roads]: crate::reference::villages
 ///
@@ -79,7 +116,13 @@ pub mod building {}
 
 /// [biomes-and-plants]: crate::reference::cover
 /// [building]: crate::reference::building
+/// [concepts-cache]: crate::WorldBuilder::cache
+/// [concepts-chunk]: crate::World::chunk
+/// [concepts-footprint]: crate::World::with_footprint
+/// [concepts-region]: crate::heightfield::Region
 /// [frontier-picture]: data:image/png,
+/// [landforms-outputs]: crate::reference::landforms#outputs
+/// [performance]: crate
 ///
 #[doc = include_str!("../reference/villages-and-roads.md")]
 #[doc = hide_pictures!()]
