@@ -44,6 +44,7 @@ pub mod layers {}
 /// [concepts-footprint]: crate::World::with_footprint
 /// [concepts-region]: crate::heightfield::Region
 /// [concepts-stage]: crate::reference::layers#stages
+/// [how-rivers-work]: crate::erosion::EndlessRivers
 /// [island-picture]: data:image/png,
 /// [mesas-picture]: data:image/png,
 /// [own-parts]: crate::WorldBuilder
@@ -92,6 +93,7 @@ pub mod cover {}
 /// [concepts-patch]: crate::World::patch
 /// [concepts-region]: crate::heightfield::Region
 /// [embedding-the-streamer]: crate::Streamer
+/// [how-rivers-work]: crate::erosion::EndlessRivers
 /// [landforms-endless-rivers]: crate::reference::landforms#endless-rivers
 /// [physics]: crate::World::true_heights
 /// [planet-picture]: data:image/png,

@@ -81,7 +81,8 @@ impl EndlessRiversParams {
     }
 
     /// About the farthest that a river can run, in metres: 400,000 by default, and from 32 to
-    /// 4,000,000 cells. Land more than about half of this from the sea drains to lakes.
+    /// 4,000,000 cells. Land far from the sea drains to closed lakes: from about two thirds of this
+    /// on a smooth slope, and from a third or less in mountains.
     pub fn basin_size(self, basin_size: f64) -> Self {
         Self { basin_size, ..self }
     }
