@@ -1,16 +1,21 @@
 #!/usr/bin/env bash
-# Redraws the manual's pictures with the viewer: all of them, or those named. It needs ImageMagick, and
-# Xvfb and xdotool for the picture of the window. PROFILE=dev builds sooner.
+# Redraws the manual's pictures: all of them, or those named. It needs ImageMagick, and Xvfb and xdotool for the
+# picture of the window. PROFILE=dev builds sooner, and BUILT=target/release uses what is there without building.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 out=$(mktemp -d) wanted=" $* "
 trap 'rm -rf "$out"' EXIT
 profile=${PROFILE:-release}
-cargo build --quiet --profile "$profile" -p cuesta-viewer
-viewer=${CARGO_TARGET_DIR:-target}/${profile/dev/debug}/cuesta-viewer
+built=${BUILT:-${CARGO_TARGET_DIR:-target}/${profile/dev/debug}}
+[ -n "${BUILT:-}" ] || cargo build --quiet --profile "$profile" -p cuesta -p cuesta-cli -p cuesta-viewer
+cuesta=$built/cuesta viewer=$built/cuesta-viewer
 
 is_wanted() { [[ $wanted = '  ' || $wanted = *" $1 "* ]]; }
-keep() { convert "$out/$1.png" -strip -quality 88 "docs/images/$1.jpg"; }
+
+# keep NAME. All of the repository's pictures together should stay within about 4 MB.
+keep() {
+  convert "$out/$1.png" -resize "1200>" -strip -sampling-factor 4:2:0 -interlace JPEG -quality 82 "docs/images/$1.jpg"
+}
 
 # draw NAME PRESET CAMERA SUN DETAIL [FLAG...]
 draw() {
@@ -21,17 +26,13 @@ draw() {
 
 draw continent continent 27000,53600,750,342,-8 250,24 8
 draw frontier frontier 28015,27812,30,264,-13 150,34 5
-draw crags continent 22400,21000,260,335,-2 120,30 8
 draw canyon canyon -300,13000,1100,335,-13 215,32 8
 draw alps alps 9500,6300,350,285,-2 200,30 8
 draw island island 9300,11900,260,345,-7 255,22 10 --set region.size=2049
 draw rivers rivers 13300,21200,350,345,-9 250,22 10
 draw forest forest 1000,1500,90,40,-11 270,24 8
-draw meadow meadow 250,205,6,20,-7 270,22 6
-draw lakes lakes 300,560,70,35,-12 280,24 8
 draw mesas mesas 1400,-2500,90,350,-1 245,18 8 --field-of-view 42
 draw planet planet 36,45,8700000,0,-90 250,48 12 --set lod.cells=64
-draw range planet 33.58,62.25,1500,0,-8 265,18 10
 draw moon moon 12,24,90000,0,-36 250,14 8
 
 # One descent, in four pictures.
@@ -44,6 +45,70 @@ if is_wanted earth; then
   convert \( "$out"/earth-[12].png +append \) \( "$out"/earth-[34].png +append \) -append "$out/earth.png"
   keep earth
 fi
+
+# The tutorial's pictures are made from the page's own code blocks.
+# blocks LANGUAGE FIRST LAST prints those of them, counted from 1.
+blocks() {
+  awk -v fence="\`\`\`$1" -v first="$2" -v last="$3" '
+    /^```/ { inside = $0 == fence && ++count >= first && count <= last; next }
+    inside' docs/tutorial.md
+}
+# The recipe as each step leaves it. The first block is Cargo's.
+last=1
+for step in land rivers rock biomes plants; do blocks toml 2 $((last += 1)) >"$out/$step.toml"; done
+
+# shoot NAME STEP CAMERA SIZE DETAIL [FLAG...]
+shoot() {
+  "$viewer" "$out/$2.toml" --camera="$3" --size "$4" --detail "$5" --sun "$sun" --screenshot "$out/$1.png" "${@:6}"
+}
+# map NAME STEP ORIGIN SIZE SPACING [FLAG...]
+map() {
+  "$cuesta" bake "$out/$2.toml" --out "$out/$1" --origin="$3" --size "$4" --spacing "$5" "${@:6}" >/dev/null
+  cp "$out/$1/preview.png" "$out/$1.png"
+}
+# pair NAME joins NAME-1 and NAME-2, side by side.
+pair() { convert "$out/$1-1.png" -size 6x1 xc:white "$out/$1-2.png" +append "$out/$1.png"; }
+
+bay=1750,2900,130,283,2 valley=-3300,2800,130,290,6 bank=945,2670,45,305,-19
+for name in tutorial-{noise,curve,recipe,rivers,rock,biomes,plants,bay,chunks,patches,edit}; do
+  is_wanted "$name" || continue
+  sun=185,30
+  case ${name#tutorial-} in
+    noise)
+      # The first program's noise, with a colour for each of its letters.
+      map "$name" land -400,-200 800x400 128 --set terrain.height=noise --set layers.noise.octaves=1 \
+        --set layers.noise.amplitude=1200 --set 'terrain.range=[-1200, 1200]' \
+        --set 'biomes.rows=[{ biome = "low", height = -1200 }, { biome = "high", height = 400 }]' \
+        --set 'biomes.colours={ low = "#6C8840", high = "#A0967F" }' --set biomes.blend.height=60
+      ;;
+    curve) map "$name" land -400,-200 800x400 128 ;;
+    recipe) shoot "$name" land $bay 960x420 7 --field-of-view 38 ;;
+    rivers) shoot "$name" rivers $bay 960x420 7 --field-of-view 38 ;;
+    rock)
+      shoot "$name-1" rivers $valley 540x400 7 --field-of-view 38
+      shoot "$name-2" rock $valley 540x400 7 --field-of-view 38
+      pair "$name"
+      ;;
+    biomes) map "$name" biomes -640,-40 960x400 15 ;;
+    plants) sun=170,33 shoot "$name" plants $valley 960x480 7 ;;
+    bay) shoot "$name" plants $bay 1200x560 8 --field-of-view 40 ;;
+    chunks)
+      for z in 9 10; do for x in 2 3 4; do map "chunk-$((z - 9))$x" plants $((x * 256)),$((z * 256)) 257 1; done; done
+      montage "$out"/chunk-??.png -tile 3x2 -geometry +3+3 "$out/$name.png"
+      ;;
+    patches) shoot "$name" plants 1750,2900,300,283,2 800x400 2 --mode wireframe --field-of-view 24 ;;
+    edit)
+      # The page's last program saves the edits.
+      blocks rust 4 4 >"$out/edit.rs"
+      rustc --edition 2024 "$out/edit.rs" --extern cuesta="$built/libcuesta.rlib" -L "$built/deps" -o "$out/edit"
+      (cd conformance && TMPDIR=$out "$out/edit")
+      shoot "$name-1" plants $bank 540x360 4
+      shoot "$name-2" plants $bank 540x360 4 --edits "$out/bay.edits"
+      pair "$name"
+      ;;
+  esac
+  keep "$name"
+done
 
 is_wanted viewer || exit 0
 # shellcheck disable=SC2016 # The inner shell expands them.

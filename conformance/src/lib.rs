@@ -30,6 +30,7 @@ use cuesta::Error;
 /// Compiles and runs the examples in the README and the manual.
 #[cfg(doctest)]
 #[doc = include_str!("../../README.md")]
+#[doc = include_str!("../../docs/tutorial.md")]
 #[doc = include_str!("../../docs/embedding.md")]
 #[doc = include_str!("../../docs/coming-from.md")]
 #[doc = include_str!("../../docs/plates-and-craters.md")]
