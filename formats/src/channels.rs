@@ -2,7 +2,7 @@
 
 use crate::error::{ambiguous, invalid, quoted};
 use crate::raster::Raster;
-use crate::{ReadOptions, Sample, Setting};
+use crate::{Doubt, ReadOptions, Sample, Setting};
 use std::{fmt, io};
 
 /// A way to pack a height into 8-bit red, green and blue.
@@ -17,6 +17,8 @@ pub enum Encoding {
 
 /// An EXR may have hundreds, which would swamp a message.
 const MOST_LISTED: usize = 12;
+/// A mask of missing data has two levels of alpha. A soft brush or an antialiased edge has more than this (tuned).
+const MOST_HARD_ALPHAS: usize = 4;
 
 /// Where a pixel's number and its transparency are.
 pub(crate) struct Selection<'a> {
@@ -72,6 +74,28 @@ impl<'a> Selection<'a> {
     }
 }
 
+/// The warning for a painted layer that is read by its grey, which drops the brush's soft edge.
+pub(crate) fn ignored_alpha(raster: &Raster, options: &ReadOptions) -> Option<Doubt> {
+    let is_chosen = options.channel.is_some() || options.encoding.is_some();
+    let cause = "it is partly transparent, and only its grey is read; a painted layer's shape is in channel A";
+    (!is_chosen && is_painted(raster)).then(|| Doubt::new(Setting::Channel, cause))
+}
+
+/// Whether it looks like a layer from a paint program: it has no place, and its alpha has soft edges.
+fn is_painted(raster: &Raster) -> bool {
+    let alpha = raster.channels.iter().position(|name| name == "A");
+    let Some(alpha) = alpha.filter(|_| raster.placement.is_empty()) else { return false };
+    let mut levels = Vec::new();
+    raster.channels.len() > 1
+        && raster.pixels().any(|pixel| {
+            let level = raster.get(pixel, alpha).to_bits();
+            if !levels.contains(&level) {
+                levels.push(level);
+            }
+            levels.len() > MOST_HARD_ALPHAS
+        })
+}
+
 fn is_true_colour(raster: &Raster) -> bool {
     raster.sample == Sample::U8 && raster.channels.iter().take(3).eq(["R", "G", "B"])
 }
@@ -102,6 +126,10 @@ fn grey(raster: &Raster) -> io::Result<usize> {
     };
     if others.is_empty() || raster.pixels().all(is_grey) {
         return Ok(first);
+    }
+    if is_painted(raster) {
+        let cause = "it is in colour, and partly transparent; expected one band of heights. A painted layer's shape is in channel A";
+        return Err(ambiguous(Setting::Channel, cause));
     }
     if !is_true_colour(raster) {
         let cause = format!("its channels {} differ; expected one band of heights", listed(names));

@@ -1,6 +1,6 @@
 //! A file's numbers as it stores them, and the steps from those to metres.
 
-use crate::channels::Selection;
+use crate::channels::{Selection, ignored_alpha};
 use crate::error::{ambiguous, invalid, quoted};
 use crate::location::Footprint;
 use crate::no_data::{Extremes, Markers};
@@ -109,6 +109,7 @@ impl Raster {
         let unit = stated_unit.unwrap_or(1.0);
         let [scale, offset] = self.to_metres(unit, options)?;
         let (mut heights, extremes) = self.heights([scale, offset], options)?;
+        self.warnings.extend(ignored_alpha(&self, options));
 
         let is_picture = self.placement.is_empty() || self.is_placed_from_beside;
         let is_bare = !has_scale && is_picture && options.encoding.is_none();

@@ -2,8 +2,9 @@
 
 use crate::args::heightmap::{LayerSource, RockArgs};
 use cuesta::heightfield::{Grid, layer};
-use cuesta_cli::load::{InputFile, ReadFlags};
-use miette::{Context, IntoDiagnostic, Result, bail};
+use cuesta_formats::{Doubt, Format, NoData, ReadOptions};
+use miette::{Context, IntoDiagnostic, Result, bail, miette};
+use std::path::Path;
 
 /// Each layer that the flags give, by its name on a patch of `size`.
 pub(crate) fn layers(args: &RockArgs, size: [usize; 2]) -> Result<Vec<(&'static str, Grid)>> {
@@ -31,7 +32,15 @@ fn read(source: &LayerSource, size: [usize; 2], usual: f32, is_share: bool) -> R
         LayerSource::File(path) => path,
     };
     // In a mask, a lone extreme value is meant, and is no sign of missing data.
-    let file = InputFile::new(path, &ReadFlags::default()).inspect()?;
+    let file = cuesta_formats::read(path).map_err(|error| match Doubt::behind(&error) {
+        // The flags for reading are the heightmap's, so they cannot settle this file.
+        Some(_) => {
+            miette!(help = "save it in grey, or let `cuesta convert` make a TIFF of it", "{error}")
+        }
+        None => miette!("{error}"),
+    });
+    let file = file.with_context(|| format!("cannot read {}", path.display()))?;
+    let opacities = (file.format() == Format::Png).then(|| opacities(path)).flatten();
     let (levels, mut values) = (file.level_range().filter(|_| is_share), file.into_heights());
     if values.size() != size {
         let ([width, height], [columns, rows]) = (values.size(), size);
@@ -47,5 +56,16 @@ fn read(source: &LayerSource, size: [usize; 2], usual: f32, is_share: bool) -> R
             false => ((f64::from(*value) - black) / (white - black)) as f32,
         };
     }
+    // A soft brush on a transparent layer fades to the usual value.
+    let opacities = opacities.iter().flat_map(|grid| grid.rows().flatten());
+    for (value, &opacity) in values.rows_mut().flatten().zip(opacities) {
+        *value = *value * opacity + usual * (1.0 - opacity);
+    }
     Ok(values)
+}
+
+/// A picture's alpha, from 0 to 1, if it has any.
+fn opacities(path: &Path) -> Option<Grid> {
+    let options = ReadOptions::default().channel("A").range([0.0, 1.0]).no_data([NoData::Nothing]);
+    options.read(path).ok().map(|alpha| alpha.into_heights())
 }

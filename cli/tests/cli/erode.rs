@@ -266,3 +266,22 @@ fn hardness_beds_and_protection_come_from_numbers_or_files() {
     fails("--beds 30", 2, "60:0.1");
     fails("--bed-base 5", 2, "--beds");
 }
+
+#[test]
+fn a_masks_soft_edge_counts_as_the_grey_that_it_would_be_on_black() {
+    let folder = Folder::new();
+    folder.ok("bake highlands --out raw --size 65 --spacing 40 --maps height");
+    let erode = |pixel: fn(u8) -> [u8; 4]| {
+        let pixels = (0..65 * 65).map(|index| pixel((index % 65 * 3) as u8)).collect();
+        let (pixels, mut file) =
+            (cuesta::heightfield::Grid::new(pixels, [65, 65]).unwrap(), Vec::new());
+        cuesta_formats::write_png_rgba(&mut file, pixels.view()).unwrap();
+        folder.write("mask.png", file);
+        folder.run("erode raw/height.tif height.tif --defaults 2 --hardness mask.png")
+    };
+    assert_eq!(erode(|level| [level, level, level, 255]).status, Some(0));
+    let on_black = folder.heights("");
+    assert_eq!(erode(|level| [255, 255, 255, level]).status, Some(0));
+    assert!(folder.heights("") == on_black && on_black != folder.heights("raw"));
+    assert!(erode(|level| [200, 0, 0, level]).stderr.contains("save it in grey"));
+}

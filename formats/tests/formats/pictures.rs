@@ -73,6 +73,27 @@ fn colour_is_read_only_in_a_named_way() -> io::Result<()> {
 }
 
 #[test]
+fn a_painted_layer_is_told_to_be_read_by_its_alpha() -> io::Result<()> {
+    let stroke = |[red, green, blue]: [u8; 3]| {
+        let pixels = [0, 51, 102, 153, 204, 255].map(|alpha| [red, green, blue, alpha]);
+        let mut file = Vec::new();
+        let pixels = cuesta_heightfield::GridRef::new(&pixels, [6, 1]).unwrap();
+        write_png_rgba(&mut file, pixels).map(|()| file)
+    };
+    let (white, brown, scaled) =
+        (stroke([255; 3])?, stroke([130, 90, 50])?, options().range([0.0, 5.0]));
+    assert_eq!(assumed(&load(&scaled, "a.png", &white)?), [Setting::Channel]);
+    assert_eq!(assumed(&load(&scaled.clone().channel("R"), "a.png", &white)?), []);
+    assert_refused(load(&scaled, "a.png", &brown), Some(Setting::Channel), "channel A");
+    let shape = load(&scaled.channel("A"), "a.png", &brown)?;
+    assert_eq!(
+        (shape.heights().row(0), assumed(&shape)),
+        (&[0.0, 1.0, 2.0, 3.0, 4.0, 5.0][..], vec![])
+    );
+    Ok(())
+}
+
+#[test]
 fn an_exr_gives_its_one_channel_or_the_one_named() -> io::Result<()> {
     let floats = |values: [f32; 2]| FlatSamples::F32(values.into());
     let halves = FlatSamples::F16([0.25, 1.0].map(f16::from_f32).into());
