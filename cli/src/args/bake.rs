@@ -29,6 +29,9 @@ pub(crate) struct BakeArgs {
     /// The first sample's lattice index: its position over the spacing
     #[arg(long, value_name = "X,Z", allow_hyphen_values = true, value_parser = origin)]
     pub(crate) origin: Option<[i64; 2]>,
+    /// With --size and --spacing: the middle of the bake, in metres east and south; on a planet, in degrees north and east
+    #[arg(long, alias = "center", value_name = "X,Z|LAT,LON", allow_hyphen_values = true, value_parser = centre, conflicts_with = "origin", requires = "size", requires = "spacing")]
+    pub(crate) centre: Option<[f64; 2]>,
     /// Samples along each side; a heightmap in the recipe's place is resampled, unless --origin or --spacing is given
     #[arg(long, value_name = "N|WxH", allow_negative_numbers = true, value_parser = size)]
     pub(crate) size: Option<[u64; 2]>,
@@ -115,6 +118,12 @@ fn origin(text: &str) -> Result<[i64; 2], &'static str> {
     text.split_once(',')
         .and_then(two)
         .ok_or("expected two whole numbers of samples, such as -300,200")
+}
+
+fn centre(text: &str) -> Result<[f64; 2], &'static str> {
+    let is_near = |pair: &[f64; 2]| pair.iter().all(|number| number.abs() <= 1e12);
+    let centre = text.split_once(',').and_then(two).filter(is_near);
+    centre.ok_or("expected two numbers within ±1e12, such as 28015,27812 or 46.5,-8")
 }
 
 fn tolerance(text: &str) -> Result<f32, &'static str> {

@@ -72,7 +72,8 @@ impl Map {
     /// The name of the world's output that it shows, if it shows one, and what in a recipe makes that.
     pub(crate) fn output(self) -> Option<(&'static str, &'static str)> {
         let maker = match self {
-            Self::Flow | Self::Wear | Self::Deposit | Self::Water => "an `erode` agent or [rivers]",
+            Self::Flow | Self::Water => "an `erode` agent or [rivers]",
+            Self::Wear | Self::Deposit => "an `erode`, `talus` or `droplets` agent",
             Self::Road => "[roads], or a feature of kind `road`,",
             Self::Hole => "a feature of kind `hole`",
             _ => return None,

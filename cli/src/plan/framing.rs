@@ -126,3 +126,23 @@ impl Framing {
         self.engine.as_ref().is_some_and(|(engine, _)| engine.rules().square_cells)
     }
 }
+
+/// The `--origin` that `--centre` stands for. Samples stay on the lattice, so it may be half of one out.
+pub(crate) fn origin_for(
+    recipe: &Recipe,
+    centre: [f64; 2],
+    size: [u64; 2],
+    spacing: [f64; 2],
+) -> Result<[i64; 2]> {
+    let keys = serde_json::to_value(recipe).into_diagnostic()?;
+    let metres = match (keys["planet"]["radius"].as_f64(), centre) {
+        (None, _) => centre,
+        (Some(radius), [latitude @ -90.0..=90.0, longitude @ -360.0..=360.0]) => {
+            [longitude, -latitude].map(|degrees| radius * degrees.to_radians())
+        }
+        (Some(_), [first, second]) => bail!(
+            "--centre is {first},{second}; on a planet, expected a latitude within ±90 and a longitude within ±360"
+        ),
+    };
+    Ok([0, 1].map(|a| (metres[a] / spacing[a] - (size[a] as f64 - 1.0) / 2.0).round() as i64))
+}

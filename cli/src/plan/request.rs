@@ -2,7 +2,7 @@
 
 use super::engines::engine_for;
 use super::flags::Flags;
-use super::framing::Framing;
+use super::framing::{Framing, origin_for};
 use super::heightmap;
 use super::sample_grid::check_size;
 use super::source::Source;
@@ -36,7 +36,7 @@ struct Resolved {
 
 impl Request {
     pub(crate) fn new(args: &BakeArgs) -> Result<Self> {
-        let Resolved { source, heightmap, inputs, mut flags, overrides, spacing } =
+        let Resolved { source, heightmap, inputs, mut flags, mut overrides, spacing } =
             match heightmap::is_heightmap(&args.source.recipe, &args.source.inputs) {
                 true => Resolved::heightmap(args)?,
                 false => Resolved::recipe(args)?,
@@ -49,6 +49,12 @@ impl Request {
                 help = format!("give them again: --edits {recorded}"),
                 "that bake had saved edits"
             );
+        }
+        if let (Some(centre), Some(size), Some(step)) = (args.centre, args.size, args.spacing) {
+            let recipe =
+                source.recipe(&[&overrides[..], &args.overrides(None, spacing)].concat())?;
+            let origin = origin_for(&recipe, centre, size, step)?;
+            overrides.push(("region.origin".into(), format!("{origin:?}")));
         }
         let sized =
             |size| source.recipe(&[&overrides[..], &args.overrides(size, spacing)].concat());

@@ -123,3 +123,35 @@ fn heights_outside_the_declared_range_are_kept_and_reported() {
     );
     assert_eq!(folder.heights("out")[[1, 1]], 5000.0);
 }
+
+#[test]
+fn centre_puts_a_place_in_the_middle_of_the_bake() {
+    let folder = Folder::new();
+    let origin = |arguments: &str| {
+        folder.ok(&format!("bake {arguments} --maps height --out a"));
+        folder.manifest("a")["region"]["origin"].clone()
+    };
+    assert_eq!(
+        origin("highlands --centre -1001,300 --size 5x9 --spacing 10"),
+        serde_json::json!([-102, 26])
+    );
+    assert_eq!(origin("a/manifest.json"), serde_json::json!([-102, 26]));
+    assert_eq!(
+        origin("a/manifest.json --centre 0,0 --size 3 --spacing 1"),
+        serde_json::json!([-1, -1])
+    );
+
+    // On this planet a degree is 1,000 m.
+    folder.write(
+        "globe.toml",
+        "version = 2\nplanet.radius = 57295.78\nterrain = { height = 5, range = [0, 9] }",
+    );
+    assert_eq!(
+        origin("globe.toml --centre 45,-8 --size 3 --spacing 100"),
+        serde_json::json!([-81, -451])
+    );
+    folder.fails("bake globe.toml --centre 100,0 --size 3 --spacing 1 --out a", 1, "latitude");
+    folder.fails("bake highlands --centre 0,0 --size 3 --out a", 2, "--spacing");
+    folder.fails("bake highlands --centre 0,0 --spacing 3 --out a", 2, "--size");
+    folder.fails("bake highlands --centre nan,0 --size 3 --spacing 1 --out a", 2, "two numbers");
+}
