@@ -16,6 +16,7 @@ mod living;
 mod manifests;
 mod meshes;
 mod names;
+mod painted_maps;
 mod placing;
 mod planets;
 mod reading;
