@@ -2,6 +2,7 @@
 
 use crate::flow_lattice::FlowLattice;
 use crate::network::Network;
+use crate::river::Placement;
 use crate::{Outlets, Waters, WatersParams, grids, threads};
 use alloc::vec::Vec;
 use cuesta_heightfield::{GridMut, GridRef, Region};
@@ -126,7 +127,7 @@ impl Drainage {
     ///
     /// If a parameter is outside its range.
     pub fn waters(&self, params: WatersParams) -> Result<Waters, Error> {
-        Ok(Waters::find(self, params.check()?).0)
+        Ok(Waters::find(self, params.check()?, Placement::default()).0)
     }
 
     pub(crate) fn surface_at(&self, node: usize) -> f32 {

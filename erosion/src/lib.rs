@@ -68,6 +68,7 @@ extern crate std;
 mod bands;
 mod basins;
 mod clip;
+mod crossings;
 mod diffusion;
 mod drainage;
 mod drawn;

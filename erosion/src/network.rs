@@ -92,6 +92,11 @@ impl Network {
         find_receivers::<true>(terrain, seed, &mut self.steps);
         self.basins.find(terrain, &self.steps);
         self.drain_pits();
+        self.gather_rain(rainfall);
+    }
+
+    /// Finds the order and the areas that follow from the steps.
+    pub(crate) fn gather_rain(&mut self, rainfall: Option<&[f32]>) {
         self.count_donors();
         match rainfall {
             Some(rainfall) => threads::copy(rainfall, &mut self.areas),

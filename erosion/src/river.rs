@@ -3,14 +3,15 @@
 //! A river is traced upstream from its mouth, taking the largest branch at each fork. The other
 //! branches become rivers of their own, which end on one of its points.
 
-use crate::Drainage;
 use crate::flow_lattice::STAY;
 use crate::lake::{Lake, LakeIndex};
-use alloc::collections::VecDeque;
+use crate::{Drainage, crossings};
+use alloc::collections::{BTreeMap, VecDeque};
 use alloc::vec;
 use alloc::vec::Vec;
 use core::array;
 use cuesta_noise_core::math::clamp;
+use glam::DVec2;
 
 /// A Julian year of 365.25 days.
 pub(crate) const SECONDS_A_YEAR: f64 = 31_557_600.0;
@@ -18,7 +19,7 @@ pub(crate) const SECONDS_A_YEAR: f64 = 31_557_600.0;
 const SMOOTHING: usize = 6;
 /// How far that may move a point along each axis, in cells, so that it stays in its valley. Tuned
 /// by eye.
-const MAX_SHIFT: f64 = 0.8;
+pub(crate) const MAX_SHIFT: f64 = 0.8;
 
 /// A river from its source or a lake to its [`Mouth`], or the part of one that crosses a region.
 #[derive(Clone, Debug, PartialEq)]
@@ -76,6 +77,15 @@ impl River {
     }
 }
 
+/// How traced lines are laid out in plan.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Placement<'a> {
+    /// Whether no two may cross. The drainage must have had its [diagonals joined](crossings::join_diagonals).
+    pub(crate) keep_apart: bool,
+    /// Where drawn rivers pass their nodes. Those points are not rounded.
+    pub(crate) drawn: Option<&'a BTreeMap<usize, [f64; 2]>>,
+}
+
 /// A river that is yet to be traced.
 struct Branch {
     /// Its last node but one.
@@ -92,6 +102,7 @@ pub(crate) fn trace(
     lake_index: &LakeIndex,
     source: f32,
     width: f64,
+    placement: Placement<'_>,
 ) -> Vec<River> {
     let (network, lattice) = (&drainage.network, &drainage.network.lattice);
     let is_river =
@@ -123,7 +134,7 @@ pub(crate) fn trace(
         branches.push_back(Branch { node, end: point(end), mouth, outlet });
     }
 
-    let mut rivers = Vec::new();
+    let (mut rivers, mut chains) = (Vec::new(), Vec::new());
     while let Some(Branch { node, end, mouth, outlet }) = branches.pop_front() {
         let larger = |a: usize, b: usize| if network.areas[b] > network.areas[a] { b } else { a };
         let nodes: Vec<usize> =
@@ -131,6 +142,11 @@ pub(crate) fn trace(
         let mut points = vec![end];
         points.extend(nodes.iter().map(|&node| point(node)));
         smooth(&mut points, lattice.spacing);
+        for (point, node) in points[1..].iter_mut().zip(&nodes) {
+            if let Some(&[x, z]) = placement.drawn.and_then(|places| places.get(node)) {
+                *point = [x, point[1], z];
+            }
+        }
         for (pair, &end) in nodes.windows(2).zip(&points[1..]) {
             let mouth = Mouth::River(rivers.len());
             let others = donors(pair[0]).filter(|&node| node != pair[1]);
@@ -142,12 +158,35 @@ pub(crate) fn trace(
         let widths = areas.clone().map(|area| (width * libm::sqrt(area / 1e6)) as f32).collect();
         let discharges = areas.map(|area| (area / SECONDS_A_YEAR) as f32).collect();
         rivers.push(River { points, widths, discharges, mouth, outlet });
+        chains.extend(placement.keep_apart.then_some(nodes));
     }
+    keep_apart(drainage, &chains, &mut rivers);
     rivers
 }
 
+/// Moves the points of `rivers` back towards their nodes wherever two lines meet. Each river's chain has its nodes
+/// but the last, going upstream.
+fn keep_apart(drainage: &Drainage, chains: &[Vec<usize>], rivers: &mut [River]) {
+    let (network, lattice) = (&drainage.network, &drainage.network.lattice);
+    let (spacing, mut shifts) = (DVec2::from(lattice.spacing), BTreeMap::new());
+    for (river, chain) in rivers.iter().zip(chains) {
+        for (&[x, _, z], &node) in river.points.iter().zip(chain.iter().rev()) {
+            shifts.insert(node, (DVec2::new(x, z) - DVec2::from(lattice.position(node))) / spacing);
+        }
+    }
+    crossings::keep_apart(drainage, &mut shifts);
+    for (river, chain) in rivers.iter_mut().zip(chains) {
+        let nodes = chain.iter().rev().copied().chain(network.receiver(chain[0]));
+        for (point, node) in river.points.iter_mut().zip(nodes) {
+            let shift = shifts.get(&node).copied().unwrap_or_default();
+            let DVec2 { x, y: z } = DVec2::from(lattice.position(node)) + shift * spacing;
+            *point = [x, point[1], z];
+        }
+    }
+}
+
 /// Rounds a line in plan. Its ends and its heights stay.
-fn smooth(points: &mut [[f64; 3]], spacing: [f64; 2]) {
+pub(crate) fn smooth(points: &mut [[f64; 3]], spacing: [f64; 2]) {
     let start = points.to_vec();
     for _ in 0..SMOOTHING {
         let mut before = points[0];

@@ -3,7 +3,7 @@
 use crate::clip;
 use crate::flow_lattice::FlowLattice;
 use crate::lake::{self, Lake};
-use crate::river::{self, River};
+use crate::river::{self, Placement, River};
 use crate::river_index::RiverIndex;
 use crate::river_point::check_search;
 use crate::{Drainage, RiverPoint};
@@ -138,12 +138,17 @@ impl Waters {
     }
 
     /// The waters, and which lakes lie where.
-    pub(crate) fn find(drainage: &Drainage, params: WatersParams) -> (Self, lake::LakeIndex) {
+    pub(crate) fn find(
+        drainage: &Drainage,
+        params: WatersParams,
+        placement: Placement<'_>,
+    ) -> (Self, lake::LakeIndex) {
         let lattice = &drainage.network.lattice;
         let (lakes, lake_index) =
             lake::find(drainage, cells(lattice, params.lake_area, LAKE_SHARE));
         let source = params.source_cells(lattice);
-        let rivers = river::trace(drainage, &lakes, &lake_index, source, params.river_width);
+        let rivers =
+            river::trace(drainage, &lakes, &lake_index, source, params.river_width, placement);
         (Self { index: RiverIndex::new(&rivers), rivers, lakes, warnings: Vec::new() }, lake_index)
     }
 }

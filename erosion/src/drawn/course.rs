@@ -22,6 +22,8 @@ const MOST_STEPS: f64 = 131_072.0;
 pub(crate) struct Course {
     pub(crate) positions: Vec<[f64; 2]>,
     pub(crate) widths: Vec<f32>,
+    /// The width that it was drawn with, at its source.
+    pub(crate) width: f64,
     /// The metres along the line from one position to the next.
     pub(crate) step: f32,
 }
@@ -78,6 +80,6 @@ impl Course {
             (position.to_array(), width * (1.0 + POOLS * clamp(0.5 + pools.sample(at), 0.01, 1.0)))
         };
         let (positions, widths) = (0..=steps).map(place).unzip();
-        Ok(Self { positions, widths, step: step as f32 })
+        Ok(Self { positions, widths, width, step: step as f32 })
     }
 }

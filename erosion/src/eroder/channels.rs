@@ -9,6 +9,7 @@ use super::input::Input;
 use super::rock::Rock;
 use crate::flow_lattice::FlowLattice;
 use crate::lake::LakeIndex;
+use crate::river::Placement;
 use crate::slump::Slump;
 use crate::{Drainage, River, Waters, WatersParams, river, threads};
 use alloc::vec::Vec;
@@ -70,11 +71,14 @@ pub(super) fn streams(
     waters: &Waters,
     lake_index: &LakeIndex,
     params: WatersParams,
+    placement: Placement<'_>,
 ) -> Vec<River> {
     let lattice = &drainage.network.lattice;
     let source = clamp(params.source_cells(lattice) / 4.0, 1.0, LEAST_STREAM);
     let width = libm::sqrt(1e6 / (f64::from(source) * lattice.cell_area()));
-    river::trace(drainage, waters.lakes(), lake_index, source, width)
+    // These lines only shape the ground, so it does no harm if two touch.
+    let placement = Placement { keep_apart: false, ..placement };
+    river::trace(drainage, waters.lakes(), lake_index, source, width, placement)
 }
 
 /// Lowers the ground beside each of the [`streams`], so that a V becomes a parabola. That fades in until the

@@ -4,6 +4,7 @@
 //! applies uplift. The last two fifths of the steps also lay alluvium in the valleys.
 
 use super::blur::blur;
+use super::drawn::Floor;
 use super::level::{Level, falls};
 use super::rock::Rock;
 use super::schedule::LevelRates;
@@ -61,6 +62,8 @@ impl Level<'_> {
             self.bound_slopes(level_rates);
         }
         self.buttress_lakes(level_rates.slope)?;
+        let (valleys, flooded) = (self.input.valleys, self.input.flooded.as_deref());
+        let floors: Vec<_> = valleys.iter().map(|valley| valley.on(&lattice, flooded)).collect();
         let mut outlets = self.outlets.mark(&lattice, &self.input.heights)?;
         let needs_start = level_rates.uplift > 0.0 || self.input.leeway.is_some();
         let start = if needs_start { self.heights.clone() } else { Vec::new() };
@@ -80,6 +83,7 @@ impl Level<'_> {
             alluvium_steps as f32 / if overflow_outlets.is_some() { 2.0 } else { 1.0 };
         for step in 0..steps {
             cx.report(step as f32 / steps as f32)?;
+            self.keep_open(&floors);
             let overflowing = overflow_outlets.as_ref().filter(|_| step % 2 == 1);
             let (outlets, rainfall) =
                 (overflowing.unwrap_or(&outlets), self.input.rainfall.as_deref());
@@ -144,8 +148,17 @@ impl Level<'_> {
         if overflow_outlets.is_some() {
             self.widen_notches(&network, level_rates.slope)?;
         }
+        self.keep_open(&floors);
         self.bound_slopes(level_rates);
         Ok(())
+    }
+
+    /// Clears the floors of the drawn rivers' valleys.
+    fn keep_open(&mut self, floors: &[Floor<'_>]) {
+        if !floors.is_empty() {
+            floors.iter().for_each(|floor| floor.keep_open(self.outlets.sea(), &mut self.heights));
+            self.restore_sea();
+        }
     }
 
     /// Lets the streams cut for a step. The level began with the heights `start`.

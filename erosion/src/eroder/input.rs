@@ -1,5 +1,6 @@
 //! What the caller gave the eroder, and what was found from that before any erosion.
 
+use super::drawn::Valley;
 use super::overflow::Overflow;
 use super::pyramid;
 use super::rock::BedTable;
@@ -33,6 +34,8 @@ pub(super) struct Input<'a> {
     pub(super) flooded: Layer<'a>,
     /// The lakes that are draining.
     pub(super) overflows: Cow<'a, [Overflow]>,
+    /// Those of the drawn rivers.
+    pub(super) valleys: &'a [Valley],
 }
 
 impl Input<'_> {
@@ -59,6 +62,7 @@ impl Input<'_> {
             leeway: None,
             flooded: None,
             overflows: Vec::new().into(),
+            valleys: &[],
         })
     }
 
@@ -82,6 +86,7 @@ impl Input<'_> {
             leeway: self.leeway.as_deref().map(downsample).transpose()?,
             flooded: self.flooded.as_deref().map(downsample).transpose()?,
             overflows: Cow::Borrowed(&self.overflows),
+            valleys: self.valleys,
         })
     }
 

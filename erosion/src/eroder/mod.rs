@@ -20,7 +20,7 @@
 //! | Erode each level | `level`, `evolution`, `uplift`, `alluvium`, `overflow` |
 //! | Leave cliffs in hard rock, and bound other slopes | `rock`, `cliffs`, `eikonal` |
 //! | Keep some depressions as lakes, and drain the rest | `basin_lakes`, or else `depressions` |
-//! | Carve the rivers and lakes that are drawn, before the levels and again after | `drawn` |
+//! | Carve the rivers and lakes that are drawn, before the levels and again after, and keep their valleys open in between | `drawn` |
 //! | Cut the river beds, and map the wetness | `channels`, `wetness` |
 
 mod alluvium;
@@ -50,7 +50,10 @@ mod wetness;
 pub use params::EroderParams;
 
 use crate::flow_lattice::FlowLattice;
-use crate::{Drainage, DrawnWaters, Outlets, River, Waters, WatersParams, grids, threads};
+use crate::river::Placement;
+use crate::{
+    Drainage, DrawnWaters, Outlets, River, Waters, WatersParams, crossings, grids, threads,
+};
 use alloc::boxed::Box;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
@@ -190,6 +193,7 @@ impl Eroder {
             let [low, high] = carver.rough_out(input.heights.to_mut())?;
             range = Interval::new(min(range.min(), low), max(range.max(), high));
         }
+        input.valleys = carver.as_ref().map_or(&[], Carver::valleys);
         let floor = max(range.min(), outlets.sea());
         if lattice.size.iter().any(|&side| side < 3) || range.max() <= floor {
             cx.report(1.0)?;
@@ -229,7 +233,7 @@ impl Eroder {
         lakes.restore_beds(&mut heights);
         input.restore_fixed(out.view(), &mut heights);
         let carved = carver.as_ref().map(|carver| carver.carve(&mut heights, &lakes.sinks));
-        let carved = carver.as_ref().zip(carved.transpose()?);
+        let mut carved = carver.as_ref().zip(carved.transpose()?);
         if let Some((_, carved)) = &carved {
             input.rainfall =
                 Some(carved.rainfall(&lattice, input.rainfall.as_deref(), self.waters)?.into());
@@ -238,8 +242,14 @@ impl Eroder {
         cx.report(0.92)?;
 
         let rainfall = input.rainfall.as_deref();
-        let drainage = Drainage::with_sinks(lattice, heights, rainfall, outlets, &lakes.sinks)?;
-        let (mut waters, lake_index) = Waters::find(&drainage, self.waters);
+        let mut drainage = Drainage::with_sinks(lattice, heights, rainfall, outlets, &lakes.sinks)?;
+        let drawn = carved.as_ref().map(|(_, carved)| &carved.places);
+        let placement =
+            Placement { keep_apart: self.params.smooth_channels || drawn.is_some(), drawn };
+        if placement.keep_apart {
+            crossings::join_diagonals(&mut drainage, rainfall)?;
+        }
+        let (mut waters, lake_index) = Waters::find(&drainage, self.waters, placement);
         let mut depths = lattice.filled(0.0)?;
         threads::each_item(&mut depths, |node, depth| {
             if lake_index.lake_at(&drainage, node).is_some() {
@@ -254,7 +264,10 @@ impl Eroder {
         let streams = self
             .params
             .smooth_channels
-            .then(|| channels::streams(&drainage, &waters, &lake_index, self.waters));
+            .then(|| channels::streams(&drainage, &waters, &lake_index, self.waters, placement));
+        if let Some((carver, carved)) = &mut carved {
+            carver.follow_on(&drainage, &depths, carved)?;
+        }
         let mut heights = drainage.heights;
         let uncut = input.protect.as_deref().map(|protect| (heights.clone(), protect));
         let limits = [outlets.sea(), (range.max() - floor) * RIVER_DEPTH];

@@ -142,7 +142,8 @@ impl EroderParams {
     }
 
     /// Whether the beds of streams are made wide enough for the samples to hold. Otherwise one that
-    /// runs diagonally becomes a chain of pits when the map is enlarged. It is off by default.
+    /// runs diagonally becomes a chain of pits when the map is enlarged. It also keeps the lines of
+    /// rivers from crossing. It is off by default.
     pub fn smooth_channels(self, smooth_channels: bool) -> Self {
         Self { smooth_channels, ..self }
     }

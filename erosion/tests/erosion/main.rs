@@ -1,6 +1,8 @@
 //! What a user of the crate can observe.
 
 mod beds;
+mod crossings;
+mod drawn;
 mod droplets;
 mod endless;
 mod eroder;

@@ -236,16 +236,25 @@ fn a_river_cuts_a_valley_through_a_ridge_and_runs_on_to_the_sea() -> Result<(), 
                 (5.0..100.0).contains(&rises[0]) && (50.0..250.0).contains(&rises[1]),
                 "{domain}: {rises:?}"
             );
-            // Further out, the ridge has other gaps, which take their own rain.
-            let mut at = DVec2::new(2200.0, 2500.0 + side * 80.0);
-            for _ in 0..12 {
+            let rain = |metres: f64, stride: f64, count: usize| {
                 let around =
                     |step: i32| DVec2::new(f64::from(step % 3 - 1), f64::from(step / 3 - 1));
-                let steps = (0..9).map(|step| at + around(step) * 15.0);
                 let height = |at: &DVec2| world.height_at(at.to_array());
-                at = steps.min_by(|a, b| height(a).total_cmp(&height(b))).unwrap();
-            }
+                (0..count).fold(DVec2::new(2200.0, 2500.0 + side * metres), |at, _| {
+                    let steps = (0..9).map(|step| at + around(step) * stride);
+                    steps.min_by(|a, b| height(a).total_cmp(&height(b))).unwrap()
+                })
+            };
+            let at = rain(80.0, 15.0, 12);
             assert!(ground_and_depth(&world, at)[1] > 0.0, "{domain}: rain stops at {at}");
+            // Endless rivers cut gaps of their own through so narrow a ridge, drawn or not, and those take their own
+            // rain. A bounded map keeps the rest of it.
+            if domain == BOUNDED {
+                let at = rain(250.0, 30.0, 40);
+                assert!((at.y - 2500.0).abs() < 60.0, "rain stops at {at}");
+                let crest = world.height_at([2200.0, 2500.0 + side * 900.0]) - water;
+                assert!(crest > 200.0, "{crest}");
+            }
         }
         let rivers = world.rivers_in(area())?;
         let passes = |river: &&River| {

@@ -187,7 +187,7 @@ impl Network<'_> {
     }
 
     fn stretches<'n>(&mut self, name: &'n str, course: &Course) -> Result<Vec<Stretch<'n>>, Error> {
-        let (model, Course { positions, widths, step }) = (self.model, course);
+        let (model, Course { positions, widths, step, .. }) = (self.model, course);
         let (cell, last) = (model.params.cell_size as f32, positions.len() - 1);
         let new = |source| Stretch { name, stations: Vec::new(), step: *step, source, mouth: None };
         let (mut stretches, mut current) = (Vec::new(), new(None));

@@ -7,9 +7,6 @@ use alloc::vec::Vec;
 use cuesta_noise_core::Error;
 use cuesta_noise_core::math::max;
 
-/// A lake stays closed if its outlet would cost more than this many metres of free steps. Tuned by eye.
-const DEAREST_OUTLET: f32 = 40_000.0;
-
 impl Carver<'_> {
     pub(super) fn dig_lakes(&self, heights: &mut [f32]) -> Result<(), Error> {
         for (lake, basin) in self.layout.lakes.iter().zip(&self.layout.basins) {
@@ -48,7 +45,7 @@ impl Carver<'_> {
             if carved.overflows[index] || shore.is_empty() {
                 continue;
             }
-            let nodes = self.way_on(&shore, basin.level, DEAREST_OUTLET, drainage, carved);
+            let nodes = self.way_on(&shore, basin.level, None, drainage, carved);
             if nodes.is_empty() {
                 heights[shore[0]] = basin.level;
                 carved.rivers.insert(shore[0], (basin.level, 0.0));

@@ -4,9 +4,18 @@
 //! chain of nodes, each lower than all its neighbours but the next, and a lake is a bowl whose rim has one notch, at
 //! its level. The map's drainage is found from those heights as usual, and so cannot miss them. A spring at each
 //! source gives a river its width.
+//!
+//! A river gets its `bends`, then its heights and its valley (`rivers`), and a `way_on` if it ends on dry ground. Its
+//! valley's floor is kept open while the land is eroded (`floors`). Last come its banks and its bed (`beds`).
 
+mod beds;
+mod bends;
+mod floors;
 mod lakes;
 mod rivers;
+mod way_on;
+
+pub(super) use floors::{Floor, Valley};
 
 use super::input::Input;
 use super::maturity::Maturity;
@@ -19,8 +28,8 @@ use alloc::borrow::Cow;
 use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::string::String;
 use alloc::vec::Vec;
-use cuesta_noise_core::math::{max, min, smoothstep};
-use cuesta_noise_core::{Error, Seed};
+use cuesta_noise_core::math::{clamp, max, min, smoothstep, sqrt};
+use cuesta_noise_core::{Error, Perlin, Seed};
 use glam::DVec2;
 
 /// The cells from a river's edge, or a lake's, to the top of its bank. Derived: it is just over a cell's diagonal.
@@ -31,8 +40,11 @@ const BED_ROOM: f32 = 5.0;
 const WIDEST_VALLEY: f32 = 512.0;
 /// A cone is followed by the next after this share of its radius. Tuned by eye, so that no scallops show.
 const CONE_SPACING: f32 = 1.0 / 32.0;
-/// How far a river swings, as a share of the most. The lattice moves it too. Tuned by eye.
-const SWING: f32 = 0.4;
+/// A sag's radius is the geometric mean of its depth and this share of the map's side, so a shallow one is gentle. Tuned
+/// by eye.
+const SAG_SPREAD: f32 = 0.6;
+/// The cells between the long bends, and the short ones, of a river that is led on from its drawn line. Tuned by eye.
+const BEND_CELLS: [f64; 2] = [14.0, 5.0];
 /// Water that stands less than this many metres above a drawn lake is held up by its rim. Derived: no rim is higher.
 const RIM_HEIGHT: f32 = 1.0;
 /// Ground that has been carved by this many metres is wholly young. Tuned by eye.
@@ -45,8 +57,11 @@ pub(super) struct Carver<'a> {
     outlets: Outlets,
     /// The gradient above which loose ground slides.
     repose: f32,
-    /// Of how the rivers fit the ground as it was given.
-    warnings: Vec<String>,
+    /// They make some ground dearer to cut than the rest, so that a river that is led on winds.
+    tolls: [Perlin<2>; 2],
+    seed: Seed,
+    /// What was carved before erosion, once that has been done.
+    rough: Option<Carved>,
 }
 
 /// What has been carved.
@@ -54,6 +69,9 @@ pub(super) struct Carver<'a> {
 pub(super) struct Carved {
     /// The surface and the half width of the river on each node.
     rivers: BTreeMap<usize, (f32, f32)>,
+    /// Where the river passes each of those nodes.
+    pub(super) places: BTreeMap<usize, [f64; 2]>,
+    valleys: Vec<Valley>,
     /// The nodes by which water runs off from the rivers' ends. No bank may block them.
     ways_out: BTreeSet<usize>,
     /// The node and the width of each river's source.
@@ -72,6 +90,8 @@ pub(super) struct Carved {
 struct Stretch {
     /// Each with its half width.
     nodes: Vec<(usize, f32)>,
+    /// Where the drawn line passes those that it was not led on to.
+    places: BTreeMap<usize, [f64; 2]>,
     /// The lake that it leaves.
     source: Option<usize>,
     /// The level of the water that it ends beside.
@@ -89,18 +109,28 @@ impl<'a> Carver<'a> {
         seed: Seed,
     ) -> Result<Self, Error> {
         let cell = min(lattice.spacing[0], lattice.spacing[1]);
-        let layout = Layout::new(waters, cell, outlets.sea(), SWING, seed)?;
-        Ok(Self { layout, lattice, outlets, repose, warnings: Vec::new() })
+        let mut layout = Layout::new(waters, cell, outlets.sea(), 0.0, seed)?;
+        layout.rivers.iter_mut().try_for_each(|(_, course)| bends::bend(course, cell, seed))?;
+        let toll = |index: usize| {
+            Perlin::new(seed.named("toll").indexed(index as u64), BEND_CELLS[index] * cell)
+        };
+        let tolls = [toll(0)?, toll(1)?];
+        Ok(Self { layout, lattice, outlets, repose, tolls, seed, rough: None })
     }
 
     /// Carves the ground before it is eroded, with the lakes' surfaces in place of their beds. It gives a range that
     /// holds the beds and the rims too.
     pub(super) fn rough_out(&mut self, heights: &mut [f32]) -> Result<[f32; 2], Error> {
-        self.warnings = self.carve(heights, &[])?.warnings;
+        self.rough = Some(self.carve(heights, &[])?);
         let all = heights.iter().copied();
         let range = [all.clone().fold(f32::MAX, min) - BED_ROOM, all.fold(f32::MIN, max)];
         self.for_each_wet_node(|node, level| heights[node] = level);
         Ok(range)
+    }
+
+    /// The valleys that have been roughed out.
+    pub(super) fn valleys(&self) -> &[Valley] {
+        self.rough.as_ref().map_or(&[], |rough| &rough.valleys)
     }
 
     /// Makes the lakes a base level, as the sea is. Streams would otherwise cut below them, and be dammed by their rims.
@@ -163,7 +193,9 @@ impl<'a> Carver<'a> {
     ) {
         self.flood_rivers(carved, heights, depths);
         self.flood_lakes(heights, depths);
-        waters.warnings = [&*self.warnings, &carved.left_out].concat();
+        // How the rivers fit the ground is told of that which was given.
+        let misfits = self.rough.iter().flat_map(|rough| &rough.warnings);
+        waters.warnings = misfits.chain(&carved.left_out).cloned().collect();
     }
 
     /// Visits the nodes in each lake, with its level.
@@ -203,21 +235,33 @@ impl<'a> Carver<'a> {
         zs.flat_map(move |z| xs.clone().map(move |x| z * size[0] + x))
     }
 
+    /// Cuts and fills the land round `cones`. The land sags or swells smoothly, and so keeps its own shapes. Before
+    /// erosion, a cut also takes away all that is above its cone.
     fn apply(&self, cones: &[Cone], heights: &mut [f32]) -> Result<(), Error> {
         let (slope, widest) = (SIDES * self.repose, WIDEST_VALLEY * self.cell());
+        let spread = SAG_SPREAD * sqrt(self.lattice.len() as f32) * self.lattice.cell_side() as f32;
         let (mut changes, mut last) = (self.lattice.filled([0.0; 2])?, None::<DVec2>);
         for cone in cones {
-            let (radius, tip) = (cone.radius(slope, widest), DVec2::from(cone.tip));
+            let (is_cut, tip) = (cone.cut > 0.0, DVec2::from(cone.tip));
+            let is_conical = is_cut && self.rough.is_none();
+            let sag_radius = clamp(sqrt(cone.cut.abs() * spread), 1e-3, widest);
+            let radius = max(sag_radius, if is_conical { cone.radius(slope, widest) } else { 0.0 });
             if last.is_some_and(|last| (last.distance(tip) as f32) < CONE_SPACING * radius) {
                 continue;
             }
             last = Some(tip);
             for node in self.nodes_in([cone.tip; 2], radius) {
-                let known = &mut changes[node][usize::from(cone.cut > 0.0)];
-                *known = max(
-                    *known,
-                    cone.change(self.lattice.position(node), heights[node], slope, widest),
-                );
+                let position = self.lattice.position(node);
+                let gap = (heights[node] - cone.surface) * cone.cut.signum();
+                let near = max(1.0 - tip.distance(position.into()) as f32 / sag_radius, 0.0);
+                // A cut is a V, which draws streams to it. A fill has a level top.
+                let share = if is_cut { near * near } else { smoothstep(near) };
+                let mut change = min(gap, cone.cut.abs()) * share;
+                if is_conical {
+                    change = max(change, cone.change(position, heights[node], slope, widest));
+                }
+                let known = &mut changes[node][usize::from(is_cut)];
+                *known = max(*known, change);
             }
         }
         heights.iter_mut().zip(changes).for_each(|(height, [fill, cut])| *height += fill - cut);

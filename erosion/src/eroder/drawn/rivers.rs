@@ -1,28 +1,21 @@
-//! The lines, heights and banks of drawn rivers on a bounded map.
+//! The lines, heights and valleys of drawn rivers on a bounded map.
 
+use super::floors::{FLOOR_GRADE, LEAST_GRADE, Station, Valley};
 use super::{BANK_CELLS, Carved, Carver, Stretch};
 use crate::Drainage;
 use crate::drawn::{Cone, Course, Profile, SNAP_CELLS, STEEPEST_STREAM};
-use crate::speed::DEPTH;
-use alloc::collections::{BTreeMap, BinaryHeap};
+use crate::river::{MAX_SHIFT, smooth};
+use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 use alloc::{format, vec};
-use core::cmp::Reverse;
 use cuesta_noise_core::Error;
-use cuesta_noise_core::math::{max, min, sqrt};
+use cuesta_noise_core::math::{clamp, lerp, max, min, smoothstep};
 use glam::DVec2;
 
-/// The least gradient of a river, and that of its banks. Tuned by eye.
-const GRADES: [f32; 2] = [1e-3, 0.03];
-/// A river that comes back beside a node after this many steps has made a loop. Derived: four steps make a cell at most,
-/// so that is far more than it takes to pass one.
-const LEAST_LOOP: usize = 32;
-/// A bed reaches at least this many cells from its line. Derived: it then has the four nearest nodes, and so no gaps.
-const LEAST_BED_CELLS: f32 = 1.01;
-/// A step that cuts this many metres deep costs twice as much as a free one. Tuned by eye.
-const DEAR_CUT: f32 = 3.0;
-/// The most nodes that the search for a way on visits. Chosen to bound its time and memory.
-const MOST_SEARCHED: usize = 1 << 20;
+/// A river that comes back beside a node after this many others has made a loop. Chosen to let it turn a sharp corner.
+const LEAST_LOOP: usize = 24;
+/// The cells beyond its floor within which a valley's wall is cut back. Tuned by eye.
+const WALL_CELLS: f32 = 4.0;
 
 impl Carver<'_> {
     /// `drainage` is that of `heights`. A river that ends on dry ground is led on until it can run off.
@@ -61,7 +54,13 @@ impl Carver<'_> {
                     carved
                         .rivers
                         .extend(own.map(|(&(node, half), &surface)| (node, (surface, half))));
-                    let more = self.way_on(&[end], surfaces[last], f32::MAX, drainage, &carved);
+                    let more = self.way_on(
+                        &[end],
+                        surfaces[last],
+                        Some(self.heading(&stretch)),
+                        drainage,
+                        &carved,
+                    );
                     stretch.nodes.extend(more.into_iter().skip(1).map(|node| (node, half_width)));
                     self.run_off(&mut stretch, surfaces[last], drainage, &carved);
                     (grounds, surfaces) = self.fit(&stretch, heights);
@@ -84,6 +83,7 @@ impl Carver<'_> {
         let mut nodes: Vec<(usize, f32)> =
             all.skip_while(Option::is_none).map_while(|it| it).collect();
         self.snap_mouth(&mut nodes, carved);
+        nodes.dedup_by_key(|it| it.0);
         let (mut stretches, mut current) = (Vec::new(), Stretch::default());
         let mut first_visits = BTreeMap::new();
         for (index, (node, half_width)) in nodes.into_iter().enumerate() {
@@ -121,7 +121,30 @@ impl Carver<'_> {
             }
         }
         stretches.push(current);
+        let places = self.places(course);
+        for Stretch { nodes, places: own, .. } in &mut stretches {
+            own.extend(nodes.iter().filter_map(|&(node, _)| Some((node, *places.get(&node)?))));
+        }
         Ok(stretches)
+    }
+
+    /// For each node of a course, the point of it that is nearest.
+    fn places(&self, course: &Course) -> BTreeMap<usize, [f64; 2]> {
+        let (mut places, limit) = (BTreeMap::new(), DVec2::from(self.lattice.spacing) * MAX_SHIFT);
+        for ends in course.positions.windows(2) {
+            let (from, run) = (DVec2::from(ends[0]), DVec2::from(ends[1]) - DVec2::from(ends[0]));
+            for node in ends.iter().filter_map(|&end| self.nearest(end)) {
+                let centre = DVec2::from(self.lattice.position(node));
+                let share = (centre - from).dot(run) / max(run.length_squared(), 1e-12);
+                let shift = from + run * clamp(share, 0.0, 1.0) - centre;
+                let ours = [0, 1].map(|a| centre[a] + clamp(shift[a], -limit[a], limit[a]));
+                let known = places.entry(node).or_insert(ours);
+                if centre.distance(ours.into()) < centre.distance((*known).into()) {
+                    *known = ours;
+                }
+            }
+        }
+        places
     }
 
     /// Carries a river on to any drawn water that it only just misses.
@@ -129,9 +152,14 @@ impl Carver<'_> {
         let Some(&(end, half_width)) = nodes.last() else { return };
         let from = DVec2::from(self.lattice.position(end));
         let metres = |node: usize| from.distance(self.lattice.position(node).into());
-        let near = self.nodes_in([from.into(); 2], SNAP_CELLS * self.cell() + 2.0 * half_width);
-        let wet =
-            near.filter(|node| carved.rivers.contains_key(node) || self.lake_at(*node).is_some());
+        let snap = SNAP_CELLS * self.cell() + 2.0 * half_width;
+        let lakes = self.nodes_in([from.into(); 2], snap).filter(|&it| self.lake_at(it).is_some());
+        // The other river may have swung away from its own line by its width.
+        let rivers = carved
+            .rivers
+            .iter()
+            .filter(|(node, river)| metres(**node) as f32 <= snap + 2.0 * river.1);
+        let wet = lakes.chain(rivers.map(|it| *it.0));
         let Some(goal) = wet.reduce(|a, b| if metres(b) < metres(a) { b } else { a }) else {
             return;
         };
@@ -141,10 +169,11 @@ impl Carver<'_> {
         nodes.extend(way.filter_map(|at| Some((self.nearest(at.into())?, half_width))));
     }
 
-    /// The lowest surface of the rivers that have been carved on a node or beside it.
-    fn river_beside(&self, node: usize, carved: &Carved) -> Option<f32> {
+    /// The highest surface of the rivers that have been carved on a node or beside it. A tributary that ended any lower
+    /// would draw the river aside.
+    pub(super) fn river_beside(&self, node: usize, carved: &Carved) -> Option<f32> {
         let near = self.neighbours(node).chain([node]).filter_map(|it| carved.rivers.get(&it));
-        near.map(|river| river.0).reduce(min)
+        near.map(|river| river.0).reduce(max)
     }
 
     /// If a stretch ends in the sea or a generated lake, this cuts it short at the shore. A lake that it has
@@ -176,7 +205,7 @@ impl Carver<'_> {
         };
         let mut grounds: Vec<f32> = stretch.nodes.iter().map(lowest).collect();
         let profile = Profile {
-            least_fall: GRADES[0] * step,
+            least_fall: LEAST_GRADE * step,
             steepest_fall: STEEPEST_STREAM * self.repose * step,
             source: stretch.source.map(|lake| self.layout.basins[lake].level),
             mouth: stretch.mouth.map(|level| (level, 1)),
@@ -191,71 +220,6 @@ impl Carver<'_> {
             surfaces[index] = min(surfaces[index], surfaces[index - 1].next_down());
         }
         (grounds, surfaces)
-    }
-
-    /// The cheapest nodes from any of `starts`, where the water is at `level`, to one from which it runs off. This is
-    /// Dijkstra's search, in which a step pays for the ground that it must cut. It is empty if all are too dear.
-    pub(super) fn way_on(
-        &self,
-        starts: &[usize],
-        level: f32,
-        most_cost: f32,
-        drainage: &Drainage,
-        carved: &Carved,
-    ) -> Vec<usize> {
-        let (lengths, fall) = (self.lattice.lengths(), GRADES[0] * self.lattice.cell_side() as f32);
-        // The bits of a cost, a node, the one before it, and the steps so far.
-        let mut queue: BinaryHeap<_> =
-            starts.iter().map(|&it| Reverse((0, it, it, 0_u32))).collect();
-        let mut befores = BTreeMap::new();
-        while let Some(Reverse((cost, node, before, steps))) = queue.pop() {
-            let cost = f32::from_bits(cost);
-            if cost > most_cost || befores.len() > MOST_SEARCHED {
-                break;
-            } else if befores.contains_key(&node) {
-                continue;
-            }
-            befores.insert(node, before);
-            let water = max(level - fall * steps as f32, drainage.sea.next_up());
-            let river = self.river_beside(node, carved).filter(|_| steps > 0);
-            let is_clear = steps > 0 && self.lake_beside(node).is_none();
-            let runs_off = is_clear && drainage.surface_at(node) < water;
-            let is_outlet =
-                drainage.network.receiver(node).is_none() && drainage.surface_at(node) >= water;
-            if river
-                .map_or(runs_off || (is_outlet && !drainage.sinks.contains(&node)), |it| it < water)
-            {
-                let back = |node: &usize| Some(befores[node]).filter(|before| before != node);
-                let mut nodes: Vec<usize> = core::iter::successors(Some(node), back).collect();
-                nodes.reverse();
-                return nodes;
-            }
-            for (step, other) in self.lattice.neighbours(self.lattice.sample(node)) {
-                if river.is_none() && !befores.contains_key(&other) && self.lake_at(other).is_none()
-                {
-                    let cut = (drainage.heights[other] - water).abs();
-                    let cost = cost + lengths[usize::from(step)] * (1.0 + cut / DEAR_CUT);
-                    queue.push(Reverse((cost.to_bits(), other, node, steps + 1)));
-                }
-            }
-        }
-        Vec::new()
-    }
-
-    /// Gives a stretch its mouth, if [`Self::way_on`] has led it to ground or water that is under `level`.
-    pub(super) fn run_off(
-        &self,
-        stretch: &mut Stretch,
-        level: f32,
-        drainage: &Drainage,
-        carved: &Carved,
-    ) {
-        let [_, .., (goal, _)] = stretch.nodes[..] else { return };
-        stretch.mouth = self.river_beside(goal, carved).filter(|&river| river < level);
-        if stretch.mouth.is_none() && drainage.surface_at(goal) < level {
-            (stretch.mouth, stretch.way_out) = (Some(drainage.surface_at(goal)), Some(goal));
-            stretch.nodes.pop();
-        }
     }
 
     /// Gives a stretch its valley and its line.
@@ -273,6 +237,13 @@ impl Carver<'_> {
             Cone { tip: self.lattice.position(node), surface, cut }
         };
         self.apply(&stations().zip(grounds).map(cone).collect::<Vec<_>>(), heights)?;
+        if !stretch.nodes.is_empty() {
+            let valley = self.valley(stretch, surfaces)?;
+            self.plane_floor(&valley, heights);
+            let nodes = stretch.nodes.iter().map(|it| it.0);
+            carved.places.extend(nodes.zip(valley.stations.iter().map(|it| it.position)));
+            carved.valleys.push(valley);
+        }
         for (&(node, half_width), &surface) in stations() {
             carved.rivers.insert(node, (surface, half_width));
             heights[node] = surface;
@@ -288,54 +259,38 @@ impl Carver<'_> {
         Ok(())
     }
 
-    /// Raises the ground beside every river above its water. That comes last, since one's valley may cut another's bank.
-    pub(super) fn raise_banks(&self, carved: &Carved, heights: &mut [f32]) {
-        let bank = BANK_CELLS * self.cell();
-        for (&node, &(surface, half_width)) in &carved.rivers {
-            self.for_each_node_within(node, half_width + bank, |other, metres| {
-                // Further out, a steep river's bank need only be above the water that is abreast of it.
-                let fall = STEEPEST_STREAM * self.repose * max(metres - bank, 0.0);
-                let is_way_out = carved.ways_out.contains(&other);
-                if heights[other] > self.outlets.sea()
-                    && !is_way_out
-                    && self.lake_at(other).is_none()
-                {
-                    heights[other] = max(heights[other], surface + GRADES[1] * metres - fall);
-                }
-            });
-        }
-        carved.rivers.iter().for_each(|(&node, &(surface, _))| heights[node] = surface);
+    /// A stretch as a smooth line. Where it was not drawn, it is rounded as a generated river is.
+    pub(super) fn valley(&self, stretch: &Stretch, surfaces: &[f32]) -> Result<Valley, Error> {
+        let positions = stretch.nodes.iter().map(|it| self.lattice.position(it.0));
+        let mut rounded: Vec<_> = positions.map(|[x, z]| [x, 0.0, z]).collect();
+        smooth(&mut rounded, self.lattice.spacing);
+        let station = |index: usize| {
+            let ((node, half_width), [x, _, z]) = (stretch.nodes[index], rounded[index]);
+            let position = stretch.places.get(&node).copied().unwrap_or([x, z]);
+            Station { position, surface: surfaces[index], half_width }
+        };
+        // Another river, or the land that it runs off over, may sink too. A drawn lake may not.
+        let last = stretch.nodes[stretch.nodes.len() - 1].0;
+        let lake = self.lake_beside(last).map(|lake| self.layout.basins[lake].level);
+        let base_level = lake.filter(|&it| Some(it) == stretch.mouth).unwrap_or(self.outlets.sea());
+        Valley::new(
+            (0..rounded.len()).map(station).collect(),
+            last,
+            base_level,
+            &self.lattice,
+            self.seed,
+        )
     }
 
-    /// Cuts the bed of each river across its width, and fills it. That waits until its line has been traced, which a
-    /// broad floor would lead astray.
-    pub(super) fn flood_rivers(&self, carved: &Carved, heights: &mut [f32], depths: &mut [f32]) {
-        // For each node: the metres to the nearest river, and that river's surface and bed.
-        let mut beds: BTreeMap<usize, [f32; 3]> = BTreeMap::new();
-        for (&node, &(surface, half_width)) in carved.rivers.iter().filter(|it| it.1.1 > 0.0) {
-            let radius = max(half_width, LEAST_BED_CELLS * self.cell());
-            self.for_each_node_within(node, radius, |other, metres| {
-                let across = metres / radius;
-                let depth = DEPTH * sqrt(2.0 * half_width) * (1.0 - 0.6 * across * across);
-                let ours = [metres, surface, self.above_sea(surface - depth)];
-                let known = beds.entry(other).or_insert(ours);
-                *known = if metres < known[0] { ours } else { *known };
-            });
-        }
-        for (node, [_, surface, bed]) in beds {
-            if heights[node] > self.outlets.sea() {
-                heights[node] = min(heights[node], bed);
-                depths[node] = max(surface - heights[node], 0.0);
-            }
-        }
-    }
-
-    fn for_each_node_within(&self, node: usize, radius: f32, mut visit: impl FnMut(usize, f32)) {
-        let centre = self.lattice.position(node);
-        for other in self.nodes_in([centre; 2], radius) {
-            let metres = DVec2::from(centre).distance(self.lattice.position(other).into()) as f32;
-            if metres <= radius {
-                visit(other, metres);
+    /// Lowers the ground on a valley's floor, and cuts back the foot of its walls.
+    fn plane_floor(&self, valley: &Valley, heights: &mut [f32]) {
+        let reach = WALL_CELLS * self.cell();
+        for (node, beside, beyond) in valley.floor(&self.lattice, reach) {
+            let top = beside.surface
+                + FLOOR_GRADE * beside.metres
+                + self.repose * beyond * beyond / reach;
+            if top < heights[node] && self.lake_at(node).is_none() {
+                heights[node] = lerp(top, heights[node], smoothstep(2.0 * beyond / reach - 1.0));
             }
         }
     }
