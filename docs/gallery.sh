@@ -29,7 +29,6 @@ draw frontier frontier 28015,27812,30,264,-13 150,34 5
 draw canyon canyon -300,13000,1100,335,-13 215,32 8
 draw alps alps 9500,6300,350,285,-2 200,30 8
 draw island island 9300,11900,260,345,-7 255,22 10 --set region.size=2049
-draw rivers rivers 13300,21200,350,345,-9 250,22 10
 draw forest forest 1000,1500,90,40,-11 270,24 8
 draw mesas mesas 1400,-2500,90,350,-1 245,18 8 --field-of-view 42
 draw planet planet 36,45,8700000,0,-90 250,48 12 --set lod.cells=64
