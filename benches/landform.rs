@@ -29,8 +29,8 @@ fn main() -> Result<(), Error> {
     group.throughput(Throughput::Elements(grid.len() as u64));
     for (name, noise) in [
         ("simplex", Simplex::new(SEED, 100.0)?.fbm(5)?.boxed()),
-        ("gullies", gullies.build(Hillside::new(flat), SEED)?.boxed()),
-        ("outcrops", outcrops.build(Hillside::new(flat), SEED)?.boxed()),
+        ("gullies", gullies.build(SEED, Hillside::new(flat))?.boxed()),
+        ("outcrops", outcrops.build(SEED, Hillside::new(flat))?.boxed()),
         ("craters", CratersParams::default().build(SEED)?.boxed()),
     ] {
         for (form, batch) in [("points", Batch::points(&points)), ("grid", grid)] {
@@ -40,10 +40,10 @@ fn main() -> Result<(), Error> {
         }
     }
     for (name, noise) in [
-        ("gullies", gullies.build(Hillside::on_sphere(solid, RADIUS), SEED)?.boxed()),
-        ("outcrops", outcrops.build(Hillside::on_sphere(solid, RADIUS), SEED)?.boxed()),
-        ("craters", CratersParams::default().build_on_sphere(RADIUS, SEED)?.boxed()),
-        ("plates", PlatesParams::default().build(RADIUS, SEED)?.boxed()),
+        ("gullies", gullies.build(SEED, Hillside::on_sphere(solid, RADIUS))?.boxed()),
+        ("outcrops", outcrops.build(SEED, Hillside::on_sphere(solid, RADIUS))?.boxed()),
+        ("craters", CratersParams::default().build_on_sphere(SEED, RADIUS)?.boxed()),
+        ("plates", PlatesParams::default().build(SEED, RADIUS)?.boxed()),
     ] {
         group.bench_function(format!("{name}/sphere"), |b| {
             b.iter(|| noise.fill(Batch::points(&patch), black_box(&mut out)))
@@ -51,7 +51,7 @@ fn main() -> Result<(), Error> {
     }
     group.throughput(Throughput::Elements(1)).sample_size(10);
     group
-        .bench_function("plates/build", |b| b.iter(|| PlatesParams::default().build(RADIUS, SEED)));
+        .bench_function("plates/build", |b| b.iter(|| PlatesParams::default().build(SEED, RADIUS)));
     group.finish();
     criterion.final_summary();
     Ok(())

@@ -1,7 +1,7 @@
 //! From the conditions at each sample to a weight for each biome.
 
+use crate::border::{Border, RUN, any};
 use crate::conditions::FACTORS;
-use crate::ramp::{Border, RUN, any};
 use crate::table::{MAX_VALUE, Row, Table};
 use crate::{Conditions, Factor, Koppen, Rule, Whittaker, koppen};
 use alloc::format;

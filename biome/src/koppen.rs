@@ -22,8 +22,8 @@
 
 use crate::Factor;
 use crate::Seasons;
+use crate::border::{Border, RUN, any};
 use crate::colour::from_code;
-use crate::ramp::{Border, RUN, any};
 use core::f32::consts::{FRAC_PI_2, PI};
 use cuesta_noise_core::math::{max, min};
 

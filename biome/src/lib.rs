@@ -56,6 +56,7 @@
 
 extern crate alloc;
 
+mod border;
 mod circulation;
 mod classifier;
 mod climate;
@@ -65,7 +66,6 @@ mod koppen;
 mod lakes;
 mod palette;
 mod rain_shadow;
-mod ramp;
 mod response;
 mod rule;
 mod seasons;

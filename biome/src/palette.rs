@@ -1,8 +1,8 @@
 //! From biomes' weights to colours.
 
+use crate::border::{RUN, any};
 use crate::classifier::check_weights;
 use crate::colour::{Colour, check, mix};
-use crate::ramp::{RUN, any};
 use alloc::format;
 use alloc::vec::Vec;
 use cuesta_noise_core::math::saturate;

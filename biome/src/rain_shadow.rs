@@ -16,10 +16,9 @@
 //! A batch that lies within one cell reads the ground at 155 points, whatever its size. That is also the most that any
 //! one point costs.
 
-use crate::ramp::ramp;
 use crate::spline::quadratic_weights;
 use core::ops::Range;
-use cuesta_noise_core::math::{clamp, lerp, max, min};
+use cuesta_noise_core::math::{clamp, lerp, max, min, ramp};
 use cuesta_noise_core::{Batch, Error, Interval, NoiseFn};
 
 /// The cells upwind that can shelter a node.

@@ -1,9 +1,9 @@
 //! A surface over height and moisture: a curve of height at each of several moistures.
 
-use crate::ramp::{RUN, any, ramp};
+use crate::border::{RUN, any};
 use alloc::format;
 use alloc::vec::Vec;
-use cuesta_noise_core::math::lerp;
+use cuesta_noise_core::math::{lerp, ramp};
 use cuesta_noise_core::{Batch, Curve, Error, Interval, NoiseFn};
 
 const MAX_CURVES: usize = 32;

@@ -10,8 +10,7 @@
 //! ```
 
 use crate::Koppen;
-use crate::ramp::ramp;
-use cuesta_noise_core::math::{clamp, lerp, max, min, saturate, sqrt};
+use cuesta_noise_core::math::{clamp, lerp, max, min, ramp, saturate, sqrt};
 
 /// No year has more millimetres, which gives the fields finite bounds. Earth's record is 26,000.
 pub(crate) const MOST_PRECIPITATION: f32 = 1e6;

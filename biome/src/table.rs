@@ -4,7 +4,7 @@
 //! the rows over each other instead would let hidden rows show through along the borders.
 
 use crate::Factor;
-use crate::ramp::{Border, RUN, any};
+use crate::border::{Border, RUN, any};
 use alloc::vec::Vec;
 use alloc::{format, vec};
 use cuesta_noise_core::math::min;

@@ -47,8 +47,8 @@ fn plane(hashes: &mut Hashes) -> Result<(), Error> {
     let ground = Perlin::new(SEED, 1500.0)?.fbm(3)?.scale(1500.0);
     let lakes = Perlin::new(SEED.named("lakes"), 600.0)?.offset(-0.4);
     let hillside = || Hillside::new(&ground).water(lakes).sea_level(-400.0);
-    let gullies = GulliesParams::default().build(hillside(), SEED)?;
-    let outcrops = OutcropsParams::default().build(hillside(), SEED)?;
+    let gullies = GulliesParams::default().build(SEED, hillside())?;
+    let outcrops = OutcropsParams::default().build(SEED, hillside())?;
     // The samples of the first share their nodes, and those of the second each have their own.
     let near = Region::new([-20, -15], [41, 31], 31.0)?;
     let far = Region::new([3_000_000_000, -1_000_000_000], [19, 11], 310.0)?;
@@ -76,8 +76,8 @@ fn plane(hashes: &mut Hashes) -> Result<(), Error> {
 fn sphere(hashes: &mut Hashes) -> Result<(), Error> {
     const RADIUS: f64 = 3000.0;
     let ground = Perlin::new(SEED, 1500.0)?.scale(1100.0);
-    let gullies = GulliesParams::default().build(Hillside::on_sphere(ground, RADIUS), SEED)?;
-    let outcrops = OutcropsParams::default().build(Hillside::on_sphere(ground, RADIUS), SEED)?;
+    let gullies = GulliesParams::default().build(SEED, Hillside::on_sphere(ground, RADIUS))?;
+    let outcrops = OutcropsParams::default().build(SEED, Hillside::on_sphere(ground, RADIUS))?;
     let points = spiral(RADIUS);
     for (name, noise) in [("gullies", &gullies as &dyn NoiseFn<3>), ("outcrops", &outcrops)] {
         let mut heights = vec![0.0; points.len()];
@@ -111,7 +111,7 @@ fn finish(hashes: &mut Hashes) -> Result<(), Error> {
 
 fn plates(hashes: &mut Hashes) -> Result<(), Error> {
     const RADIUS: f64 = 4e6;
-    let plates = PlatesParams::default().land(0.45).cells(24).build(RADIUS, SEED)?;
+    let plates = PlatesParams::default().land(0.45).cells(24).build(SEED, RADIUS)?;
     let noises: [(_, &dyn NoiseFn<3>); 6] = [
         ("height", &plates),
         ("detailed", &plates.with_detail(Perlin::new(SEED, 9000.0)?)),
@@ -137,7 +137,7 @@ fn craters(hashes: &mut Hashes) -> Result<(), Error> {
         .transition(70.0)
         .density(0.1)
         .fresh(0.08);
-    let (flat, round) = (params.build(SEED)?, params.build_on_sphere(RADIUS, SEED)?);
+    let (flat, round) = (params.build(SEED)?, params.build_on_sphere(SEED, RADIUS)?);
     let near = Region::new([-20, -15], [41, 19], 17.0)?;
     let far = Region::new([3_000_000_000, -1_000_000_000], [9, 7], 310.0)?;
     let noises: [(_, &dyn NoiseFn<2>, &dyn NoiseFn<3>); 3] = [

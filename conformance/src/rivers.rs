@@ -48,7 +48,7 @@ fn run_drawn(hashes: &mut Hashes) -> Result<(), Error> {
     let base = Perlin::new(seed, 1500.0)?.fbm(4)?.scale(40.0).add(constant(50.0));
     let maps = RiverMaps::default().drawn(drawn_waters([1600.0; 2], 900.0, 45.0)?);
     let params = EndlessRiversParams::v2().basin_size(1024.0).river_catchment(2e4);
-    let rivers = params.build_with(seed, base, None, maps)?;
+    let rivers = params.build_with(seed, base, None, maps, &mut Context::new())?;
     let axis: Vec<f64> = (0..32).map(|index| 1550.0 + f64::from(index) * 30.0).collect();
     let mut values = [(); 2].map(|()| vec![0.0; axis.len() * axis.len()]);
     let [heights, water] = values.each_mut().map(Vec::as_mut_slice);
@@ -79,7 +79,7 @@ fn run_v2(hashes: &mut Hashes) -> Result<(), Error> {
         .river_catchment(1e5)
         .river_width(9.0)
         .lakes(4.0);
-    let rivers = params.surf(130.0).build_with(seed, base, Some(0.0), maps)?;
+    let rivers = params.surf(130.0).build_with(seed, base, Some(0.0), maps, &mut Context::new())?;
     // It fills one view tile, so the tiles under it are made once.
     let axis: Vec<f64> = (0..48).map(|index| 520.0 + f64::from(index) * 21.0).collect();
     let mut values = [(); 3].map(|()| vec![0.0; axis.len() * axis.len()]);
@@ -99,7 +99,8 @@ fn run_planet(hashes: &mut Hashes) -> Result<(), Error> {
     let base = Perlin::new(seed, 1400.0)?.fbm(6)?.scale(120.0).add(constant(25.0));
     let maps = RiverMaps::default().runoff(Perlin::new(seed.named("rain"), 2000.0)?.offset(0.1));
     let params = EndlessRiversParams::v2().river_catchment(100.0).river_width(60.0);
-    let planet = params.build_planet(seed, radius, base, Some(0.0), maps, &mut Context::new())?;
+    let planet =
+        params.build_on_sphere(seed, radius, base, Some(0.0), maps, &mut Context::new())?;
 
     let courses = planet.rivers_in(CubeTile::new(CubeFace::PosY, 0, [0; 2])?, 64.0, &cache)?;
     assert!(!courses.is_empty(), "the planet has no rivers here to hash");

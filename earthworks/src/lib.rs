@@ -23,7 +23,7 @@
 //! | What a designer builds | [`Features`], from [`PadParams`], [`RoadParams`], [`StampParams`] and [`Feature::hole`] |
 //! | Finding a road's way | [`RouteParams`], over a [`Country`], gives a [`Route`] |
 //! | Villages and roads without end | [`NetworkParams`] and [`SiteParams`] give a [`Network`], whose [`Planner`] finds [`Site`]s and [`Road`]s |
-//! | What a player changes | [`Edits`], by [`Stroke`]s, each of which gives a [`Change`]. [`History`] undoes them. |
+//! | What a player changes | [`Edits`], by [`Stroke`]s, each of which gives a [`Change`]. To undo, go back to a clone. |
 //!
 //! The ground is any [`NoiseFn`](noise::NoiseFn) of heights in metres: in two dimensions on the plane, and in three on a
 //! sphere. Features and edits do not hold it. They change its values at any points, so a chunk can be computed alone,
@@ -56,7 +56,7 @@ pub use cuesta_heightfield as heightfield;
 pub use cuesta_noise_core as noise;
 pub use cuesta_noise_core::Error;
 pub use datum::Datum;
-pub use edits::{Change, Edits, History, Stroke};
+pub use edits::{Change, Edits, Stroke, Tool};
 pub use features::{Feature, Features, PadParams, RoadParams, StampMode, StampParams};
 pub use network::{
     Network, NetworkParams, Plan, PlanCache, PlanKey, Planner, Road, Site, SiteParams, Weight,

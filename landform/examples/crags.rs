@@ -16,8 +16,8 @@ const COLOURS: [[f32; 3]; 3] =
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let seed = Seed::new(7);
     let mountain = Perlin::new(seed, 3400.0)?.fbm(4)?.scale(2500.0);
-    let gullies = GulliesParams::default().build(Hillside::new(&mountain), seed)?;
-    let outcrops = OutcropsParams::default().build(Hillside::new(&mountain), seed)?;
+    let gullies = GulliesParams::default().build(seed, Hillside::new(&mountain))?;
+    let outcrops = OutcropsParams::default().build(seed, Hillside::new(&mountain))?;
 
     let axis: Vec<f64> = (0..SIDE).map(|index| index as f64 * SPACING).collect();
     let grid = Batch::grid([&axis, &axis]).with_footprint(SPACING);

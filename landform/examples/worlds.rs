@@ -39,7 +39,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
 fn plates() -> Result<Vec<[u8; 3]>, Error> {
     let (radius, step) = (6_371_000.0, PI / HEIGHT as f64);
-    let plates = PlatesParams::default().build(radius, Seed::new(8))?;
+    let plates = PlatesParams::default().build(Seed::new(8), radius)?;
     let point = |at: usize| {
         let (row, column) = ((at / WIDTH) as f64 + 0.5, (at % WIDTH) as f64 + 0.5);
         direction_at(PI / 2.0 - row * step, column * step - PI).map(|part| part * radius)

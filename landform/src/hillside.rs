@@ -14,7 +14,7 @@ use cuesta_noise_core::{Error, NoiseFn};
 /// let land = Perlin::<3>::new(seed, 4000.0)?.fbm(3)?.scale(1500.0);
 /// let soft = Perlin::<3>::new(seed.named("soft"), 9000.0)?.offset(0.5);
 /// let hillside = Hillside::on_sphere(land, radius).mask(soft).sea_level(0.0);
-/// let planet = GulliesParams::default().build(hillside, seed)?;
+/// let planet = GulliesParams::default().build(seed, hillside)?;
 /// assert!(planet.sample([0.0, radius, 0.0]).is_finite());
 /// # Ok::<(), cuesta_landform::Error>(())
 /// ```

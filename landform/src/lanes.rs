@@ -92,12 +92,6 @@ pub(crate) fn is_zero(lanes: &Lanes) -> bool {
     lanes.iter().fold(true, |all, &lane| all & (lane == 0.0))
 }
 
-/// 0 up to `start`, 1 from `end` on, and smooth between. `end` may be the lower.
-#[inline(always)]
-pub(crate) fn ramp(value: f32, start: f32, end: f32) -> f32 {
-    smoothstep((value - start) * (1.0 / (end - start)))
-}
-
 /// About `value` while that is small, and never further from zero than `limit`.
 #[inline(always)]
 pub(crate) fn soft_limit(value: f32, limit: f32) -> f32 {

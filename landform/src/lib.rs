@@ -21,7 +21,7 @@
 //!
 //! let seed = Seed::new(7);
 //! let mountains = Perlin::new(seed, 3000.0)?.fbm(4)?.scale(2000.0);
-//! let crags = OutcropsParams::default().build(Hillside::new(mountains).sea_level(0.0), seed)?;
+//! let crags = OutcropsParams::default().build(seed, Hillside::new(mountains).sea_level(0.0))?;
 //! let (metres, bare) = (crags.sample([900.0, -40.0]), crags.rock().sample([900.0, -40.0]));
 //! assert!(crags.bounds().contains(metres) && (0.0..=1.0).contains(&bare));
 //! # Ok::<(), cuesta_landform::Error>(())

@@ -32,7 +32,7 @@ pub fn add_gullies(
     seed: Seed,
 ) -> Result<(), Error> {
     let (region, hillside) = hillside(heights, size, spacing)?;
-    region.fill(&params.build(hillside, seed)?, spacing, GridMut::new(heights, size)?);
+    region.fill(&params.build(seed, hillside)?, spacing, GridMut::new(heights, size)?);
     Ok(())
 }
 
@@ -53,7 +53,7 @@ pub fn add_outcrops(
     seed: Seed,
 ) -> Result<(), Error> {
     let (region, hillside) = hillside(heights, size, spacing)?;
-    region.fill(&params.build(hillside, seed)?, spacing, GridMut::new(heights, size)?);
+    region.fill(&params.build(seed, hillside)?, spacing, GridMut::new(heights, size)?);
     Ok(())
 }
 

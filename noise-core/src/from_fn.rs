@@ -40,6 +40,19 @@ impl<F: Fn([f64; D]) -> f32 + Send + Sync, const D: usize> NoiseFn<D> for FromFn
     fn sample(&self, point: [f64; D]) -> f32 {
         self.0(point)
     }
+
+    /// A flat grid is filled row by row, which is several times as fast as listing its positions.
+    fn fill(&self, batch: Batch<'_, D>, out: &mut [f32]) {
+        batch.assert_fits(out);
+        let Some(axes) = batch.axes().filter(|_| D == 2 && !batch.is_empty()) else {
+            return out.iter_mut().zip(batch.iter()).for_each(|(out, at)| *out = self.0(at));
+        };
+        for (row, &z) in out.chunks_mut(axes[0].len()).zip(axes[D - 1]) {
+            for (out, &x) in row.iter_mut().zip(axes[0]) {
+                *out = self.0(core::array::from_fn(|axis| if axis == 0 { x } else { z }));
+            }
+        }
+    }
 }
 
 impl<F, const D: usize> fmt::Debug for FromFn<F, D> {

@@ -33,6 +33,12 @@ pub fn smoothstep(t: f32) -> f32 {
     t * t * (3.0 - 2.0 * t)
 }
 
+/// Rises smoothly from 0 where `value` is `from` to 1 where it is `to`, which may be the lower.
+#[inline(always)]
+pub fn ramp(value: f32, from: f32, to: f32) -> f32 {
+    smoothstep((value - from) * (1.0 / (to - from)))
+}
+
 /// The derivative of [`smoothstep`].
 pub(crate) fn smoothstep_slope(t: f32) -> f32 {
     let t = saturate(t);

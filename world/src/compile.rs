@@ -103,7 +103,7 @@ pub(crate) fn compile(
     let mut natural = None;
     if spec.has_earthworks() || !own_features.is_empty() {
         let mut untouched = layers.suspended().resume(&spec, &inputs);
-        stages::leave_unsettled(&mut untouched)?;
+        stages::leave_unbuilt(&mut untouched)?;
         let natural = natural.insert(parts_of(&cover(pipeline.clone(), &mut untouched, None)?));
         (layers.works.biomes, layers.own_features) = (names_of(&natural.cover), own_features);
         pipeline.add_earthworks(&mut layers, &|names, path| natural.habitat(names, path), cx)?;

@@ -98,10 +98,10 @@ impl Edits {
     pub fn changes_since(&self, earlier: &Self) -> Vec<Change> {
         match (&self.0, &earlier.0) {
             (Store::Flat(now), Store::Flat(then)) => {
-                now.differences(then).into_iter().map(Changed::Flat).map(Change).collect()
+                now.changes_since(then).into_iter().map(Changed::Flat).map(Change).collect()
             }
             (Store::Round(now), Store::Round(then)) => {
-                now.differences(then).into_iter().map(Changed::Round).map(Change).collect()
+                now.changes_since(then).into_iter().map(Changed::Round).map(Change).collect()
             }
             _ => Vec::new(),
         }

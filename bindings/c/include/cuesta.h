@@ -852,13 +852,15 @@ cuesta_status cuesta_edits_clone(cuesta_edits *edits, cuesta_edits **clone);
 cuesta_status cuesta_stroke_defaults(cuesta_stroke *stroke, size_t stroke_size);
 
 // Adds a stroke to `edits`. No world shows it until `cuesta_world_with_edits` or `cuesta_streamer_set_edits`.
+// Players who apply the same strokes in the same order get the same bits.
 cuesta_status cuesta_world_apply(cuesta_world *world, cuesta_edits *edits, const cuesta_stroke *stroke, size_t stroke_size);
 
 // Gives a stroke as about 50 bytes, to send to other players. Its numbers are checked when it is applied.
 cuesta_status cuesta_stroke_to_bytes(const cuesta_stroke *stroke, size_t stroke_size, uint8_t **bytes, size_t *count);
 
-// Adds such a stroke to `edits`. Players who apply the same strokes in the same order get the same bits.
-cuesta_status cuesta_world_apply_bytes(cuesta_world *world, cuesta_edits *edits, const uint8_t *bytes, size_t count);
+// Reads such bytes. A server can then hold the stroke to its own rules, before it applies it. A dig comes back as
+// `CUESTA_LOWER`, and `amount` is never negative for that or `CUESTA_RAISE`.
+cuesta_status cuesta_stroke_from_bytes(const uint8_t *bytes, size_t count, cuesta_stroke *stroke, size_t stroke_size);
 
 // The same world with `edits`, as they are now, in place of its own. The two share their cache, so it costs little.
 cuesta_status cuesta_world_with_edits(cuesta_world *world, cuesta_edits *edits, cuesta_world **edited);

@@ -201,8 +201,8 @@ static void editing(cuesta_edits *edits) {
     GUARD(cuesta_edits_to_bytes, edits, &bytes, &count);
 
     OK(cuesta_stroke_to_bytes(&stroke, sizeof stroke, &bytes, &count));
-    GUARD(cuesta_world_apply_bytes, world, edits, bytes, count);
-    for (size_t cut = 0; cut < count; cut++) CHECK(cuesta_world_apply_bytes(world, edits, bytes, cut) == CUESTA_INVALID);
+    GUARD(cuesta_stroke_from_bytes, bytes, count, &stroke, SIZE_OF(stroke));
+    for (size_t cut = 0; cut < count; cut++) CHECK(cuesta_stroke_from_bytes(bytes, cut, &stroke, sizeof stroke) == CUESTA_INVALID);
     cuesta_free(bytes);
     OK(cuesta_edits_to_bytes(edits, &bytes, &count));
     GUARD(cuesta_world_read_edits, world, bytes, count, &new_edits);

@@ -202,7 +202,9 @@ static void edits(cuesta_world *world) {
     for (size_t at = 0; at < LENGTH(strokes); at++) {
         OK(cuesta_world_apply(world, players[0], &strokes[at], sizeof *strokes));
         OK(cuesta_stroke_to_bytes(&strokes[at], sizeof *strokes, &bytes, &count));
-        OK(cuesta_world_apply_bytes(world, players[1], bytes, count));
+        cuesta_stroke sent;
+        OK(cuesta_stroke_from_bytes(bytes, count, &sent, sizeof sent));
+        OK(cuesta_world_apply(world, players[1], &sent, sizeof sent));
         add(bytes, count), cuesta_free(bytes);
     }
     expect("edits/strokes");

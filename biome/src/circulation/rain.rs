@@ -19,8 +19,7 @@ use super::geography::Geography;
 use super::globe::{Map, bell};
 use super::transport::Transport;
 use super::winds::Winds;
-use crate::ramp::ramp;
-use cuesta_noise_core::math::{clamp, lerp, max, min};
+use cuesta_noise_core::math::{clamp, lerp, max, min, ramp};
 
 /// The growth of the air's capacity for each °C, near 15 °C. Derived from the Clausius-Clapeyron relation.
 const CAPACITY_GROWTH: f32 = 0.065;

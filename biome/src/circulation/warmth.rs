@@ -16,8 +16,7 @@ use super::globe::{Map, bell};
 use super::transport::Transport;
 use super::winds::Winds;
 use crate::Climate;
-use crate::ramp::ramp;
-use cuesta_noise_core::math::{lerp, min};
+use cuesta_noise_core::math::{lerp, min, ramp};
 
 /// The share of the way to the land's temperature that air goes in a summer's day.
 const SUMMER_RATE: f32 = 0.215;

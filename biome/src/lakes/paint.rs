@@ -4,11 +4,10 @@ use super::shape::{mountain_share, on_slab};
 use super::{LakeZone, Lakes, Noise, RIM};
 use crate::classifier::check_weights;
 use crate::colour::{Colour, from_code, mix};
-use crate::ramp::ramp;
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 use cuesta_heightfield::{Context, GridMut, Region};
-use cuesta_noise_core::math::{lerp, saturate};
+use cuesta_noise_core::math::{lerp, ramp, saturate};
 use cuesta_noise_core::{
     Batch, Error, FractalParams, NoiseFn, Perlin, Seed, SmoothVoronoi, SmoothVoronoiParams, Worley,
     WorleyParams, constant,

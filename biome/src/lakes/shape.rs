@@ -8,9 +8,8 @@
 //! cells of Worley noise, and a quarter between them.
 
 use super::{Lakes, Noise, RIM};
-use crate::ramp::ramp;
 use alloc::boxed::Box;
-use cuesta_noise_core::math::{lerp, saturate};
+use cuesta_noise_core::math::{lerp, ramp, saturate};
 use cuesta_noise_core::{
     Batch, Error, Feature, FractalParams, Interval, NoiseFn, Perlin, Seed, Sine, WorleyParams,
 };

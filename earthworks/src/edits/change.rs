@@ -39,13 +39,13 @@ impl<const D: usize> Edits<D> {
         Change { centre: self.lattice.datum.point(centre), radius, spacing: self.lattice.spacing }
     }
 
-    /// Discs that cover all that differs between these edits and `other`: what to rebuild after loading a save. There
+    /// Discs that cover all that differs between these edits and `other` ones: what to rebuild after an undo or a load. There
     /// are none if the two are equal. Between clones, it takes time only for what has changed since.
-    pub fn differences(&self, other: &Self) -> Vec<Change<D>> {
+    pub fn changes_since(&self, other: &Self) -> Vec<Change<D>> {
         if self.lattice != other.lattice {
             return [self, other]
                 .iter()
-                .flat_map(|edits| edits.differences(&edits.cleared()))
+                .flat_map(|edits| edits.changes_since(&edits.cleared()))
                 .collect();
         }
         let mut blocks: BTreeMap<(u8, Node), [Node; 2]> = BTreeMap::new();

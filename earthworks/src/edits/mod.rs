@@ -13,7 +13,6 @@
 mod brush;
 mod bytes;
 mod change;
-mod history;
 mod lattice;
 mod reading;
 mod saved;
@@ -22,8 +21,7 @@ mod tiles;
 mod trie;
 
 pub use change::Change;
-pub use history::History;
-pub use stroke::Stroke;
+pub use stroke::{Stroke, Tool};
 
 use crate::Datum;
 use crate::runs::{assert_fits, bounds_around};
@@ -34,7 +32,6 @@ use core::fmt;
 use cuesta_noise_core::math::{max, min};
 use cuesta_noise_core::{Batch, Error, NoiseFn};
 use lattice::{FURTHEST_NODE, Lattice, Node};
-use stroke::Tool;
 use tiles::{Channel, Tiles};
 use trie::Trie;
 

@@ -32,12 +32,32 @@ pub struct Stroke<const D: usize> {
     pub(super) hardness: f32,
 }
 
+/// What a [`Stroke`] does. With its centre and its radius, this lets a server hold a player's stroke to its own rules.
+///
+/// ```
+/// use cuesta_earthworks::{Stroke, Tool};
+///
+/// let sent = Stroke::<2>::from_bytes(&Stroke::lower([8.0, 3.0], 4.0, 50.0).to_bytes())?;
+/// let is_fair = match sent.tool() {
+///     Tool::Raise(metres) => metres.abs() <= 2.0 && sent.radius() <= 6.0,
+///     Tool::Fell(_) => true,
+///     _ => false,
+/// };
+/// assert!(!is_fair);
+/// # Ok::<(), cuesta_earthworks::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Tool {
+#[non_exhaustive]
+pub enum Tool {
+    /// Lifts the ground by up to so many metres, or digs if they are negative.
     Raise(f32),
+    /// Moves the ground towards a height.
     Flatten(f32),
+    /// Moves the ground towards its mean.
     Smooth,
+    /// Paints a material.
     Paint(u8),
+    /// Fells the plant that has an id.
     Fell(u64),
 }
 
@@ -89,9 +109,14 @@ impl<const D: usize> Stroke<D> {
         self.centre
     }
 
-    /// The brush's radius, which is zero for a felling. A server can hold a stroke that it was sent to its own limits by this.
+    /// The brush's radius, which is zero for a felling.
     pub fn radius(&self) -> f64 {
         self.radius
+    }
+
+    /// Its [`strength`](Self::strength) and its [`hardness`](Self::hardness).
+    pub fn strength_and_hardness(&self) -> [f32; 2] {
+        [self.strength, self.hardness]
     }
 
     /// The same stroke at another `centre`, which may be on the other kind of datum.
@@ -100,9 +125,9 @@ impl<const D: usize> Stroke<D> {
         Stroke { tool, centre, radius, strength, hardness }
     }
 
-    /// What it paints, if it does.
-    pub fn material(&self) -> Option<u8> {
-        if let Tool::Paint(material) = self.tool { Some(material) } else { None }
+    /// What it does.
+    pub fn tool(&self) -> Tool {
+        self.tool
     }
 
     /// The stroke as about 50 bytes, to send to other players. Every later release reads them.

@@ -21,6 +21,7 @@ use alloc::vec::Vec;
 use cuesta_noise_core::math::{lerp, max};
 use cuesta_noise_core::{Batch, Error, NoiseFn, constant};
 use feature::Kind;
+use glam::DVec3;
 
 /// Features in the order that they apply, fitted to one ground.
 ///
@@ -117,6 +118,16 @@ impl<'a, const D: usize> Features<'a, D> {
     /// Whether a feature may come within `radius` metres of `centre`. If not, none does anything there.
     pub fn reaches(&self, centre: impl Into<[f64; D]>, radius: f64) -> bool {
         self.datum().is_some_and(|datum| self.meets(bounds_around(datum, centre.into(), radius)))
+    }
+
+    /// Whether a pad or a hole comes within `metres` of `place`.
+    pub(crate) fn obstruct(&self, place: DVec3, metres: f64) -> bool {
+        let Some(datum) = self.datum() else { return false };
+        self.tree.any(bounds_around(datum, datum.point(place), metres), |index| {
+            let Feature { kind, shape, .. } = &self.list[index];
+            matches!(kind, Kind::Pad(_) | Kind::Hole)
+                && shape.distance_within(place, metres).is_some_and(|distance| distance < metres)
+        })
     }
 
     /// A height that the features never lift ground above, if that was no higher than `ground`. A ray need not look

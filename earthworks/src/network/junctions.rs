@@ -183,8 +183,11 @@ impl<'a, const D: usize> Junctions<'a, D> {
                 .project(start + chord * t + (first * (1.0 - t) - last * t) * (t * (1.0 - t)))
         };
         let line: Vec<DVec3> = (0..=pieces).map(point).collect();
-        let is_inside =
-            line.iter().all(|&place| self.country.allows(place, self.params.width / 2.0));
+        let (country, half_width) = (&self.country, self.params.width / 2.0);
+        let is_inside = line.iter().all(|&place| {
+            country.allows(place, half_width)
+                && country.is_clear(place, half_width + self.params.falloff)
+        });
         is_inside.then(|| arc::stations(trunk.datum, &line, self.params.width)).transpose()
     }
 }

@@ -69,6 +69,7 @@ pub(super) fn choose<const D: usize>(
             // Its weight is blurred by up to a bank's width more, and that must not pass the border either.
             to_border > reach(params) + WIDEST_SITE_BANK
                 && country.allows(place, reach(params))
+                && country.is_clear(place, reach(params))
                 && search.rivers.nearest(place, params.radius * (1.0 + LOBES) + BANK[0]).is_none()
         };
         let places: Vec<DVec3> = candidates.iter().filter(fits).map(|&(place, _)| place).collect();

@@ -94,6 +94,10 @@ impl<'a> Corridor<'a> {
             if !setting.country.allows(places[end], setting.params.width / 2.0) {
                 return Err(Error::invalid(name, "off the map", "a point on it"));
             }
+            if !setting.country.is_clear(places[end], params.width / 2.0 + params.falloff) {
+                let allowed = "a point from which the road's banks cannot reach one";
+                return Err(Error::invalid(name, "beside a pad or a hole", allowed));
+            }
             if corridor.nodes[end].blocked || corridor.nodes[end].to_river < 0.0 {
                 return Err(Error::invalid(name, "in water, or on a river's bank", "dry ground"));
             }
@@ -110,7 +114,11 @@ impl<'a> Corridor<'a> {
         let (params, roads) = (self.params, self.roads);
         // Smoothing moves the line by half a cell at most.
         let margin = (params.width + self.cell) / 2.0;
-        let is_open = |index| self.ends.contains(&index) || country.allows(places[index], margin);
+        let is_open = |index: usize| {
+            self.ends.contains(&index)
+                || country.allows(places[index], margin)
+                    && country.is_clear(places[index], margin + params.falloff)
+        };
         let open: Vec<usize> = (0..places.len()).filter(|&index| is_open(index)).collect();
         // Bumps that are finer than a cell will be graded away, so they should not steer the route.
         let soundings = country.sound(open.iter().map(|&index| places[index]), self.cell)?;

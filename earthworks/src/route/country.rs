@@ -2,7 +2,7 @@
 
 use super::Route;
 use super::lines::{Lines, Piece};
-use crate::{Datum, Shape, Site};
+use crate::{Datum, Features, Shape, Site};
 use alloc::vec;
 use alloc::vec::Vec;
 use core::fmt;
@@ -25,6 +25,7 @@ pub struct Country<'a, const D: usize> {
     rivers: &'a [Shape<D>],
     rivers_near: Option<&'a RiversNear<'a, D>>,
     pub(crate) roads: &'a [Route<D>],
+    features: Option<&'a Features<'a, D>>,
     pub(crate) suitability: Option<&'a Suitability<'a, D>>,
     /// The least and greatest corners of a bounded map.
     extent: Option<[[f64; 2]; 2]>,
@@ -62,6 +63,7 @@ impl<'a, const D: usize> Country<'a, D> {
             rivers: &[],
             rivers_near: None,
             roads: &[],
+            features: None,
             suitability: None,
             extent: None,
             sites: &[],
@@ -98,6 +100,12 @@ impl<'a, const D: usize> Country<'a, D> {
         Self { roads, ..self }
     }
 
+    /// Keeps routes and sites off the pads and holes among `features`, banks and all. Those should already be part of
+    /// the ground.
+    pub fn around(self, features: &'a Features<'a, D>) -> Self {
+        Self { features: Some(features), ..self }
+    }
+
     /// Where each kind of [`Site`] may lie. `judge` gets the index of a kind and some points, and writes a weight for
     /// each, such as that of the kind's biomes. A site needs over a half at its centre.
     pub fn suitability(self, judge: &'a Suitability<'a, D>) -> Self {
@@ -110,6 +118,11 @@ impl<'a, const D: usize> Country<'a, D> {
             (0..2).all(|a| least[a] + margin <= place[a] && place[a] <= greatest[a] - margin)
         };
         self.extent.is_none_or(is_on) && self.fence.is_none_or(|inside| inside(place) >= margin)
+    }
+
+    /// Whether no pad or hole is within `metres` of `place`.
+    pub(crate) fn is_clear(&self, place: DVec3, metres: f64) -> bool {
+        self.features.is_none_or(|features| !features.obstruct(place, metres))
     }
 
     /// The ground at some places, as samples `footprint` apart show it, and the water in full detail.

@@ -3,7 +3,7 @@ use crate::ground::{
     walk,
 };
 use cuesta_earthworks::noise::{Batch, NoiseFn, Seed, Stream, constant};
-use cuesta_earthworks::{Change, Datum, Edits, History, Stroke};
+use cuesta_earthworks::{Change, Datum, Edits, Stroke};
 
 fn flat_edits() -> Edits<2> {
     Edits::new(Datum::PLANE, 1.0).unwrap()
@@ -113,7 +113,7 @@ fn check_laws<const D: usize>(
         let (before, batch) = (edits.clone(), Batch::points(points).with_footprint(footprint));
         let change = edits.apply(&any_stroke(&mut stream, around), ground).unwrap();
         let (old, new) = (values(&before.over(ground), batch), values(&edits.over(ground), batch));
-        let differences = edits.differences(&before);
+        let differences = edits.changes_since(&before);
         for at in (0..points.len()).filter(|&at| old[at].to_bits() != new[at].to_bits()) {
             let holds = |change: &Change<D>| {
                 distance(points[at], change.centre()) < change.radius(footprint)
@@ -122,7 +122,7 @@ fn check_laws<const D: usize>(
             moved += 1;
         }
         let loaded = Edits::from_bytes(datum, &edits.to_bytes()).unwrap();
-        assert!(loaded.differences(&edits).is_empty());
+        assert!(loaded.changes_since(&edits).is_empty());
         let tile = |few| values(&loaded.over(ground), Batch::points(few).with_footprint(footprint));
         assert_eq!(bits(&points.chunks(7).flat_map(tile).collect::<Vec<_>>()), bits(&new));
     }
@@ -224,24 +224,16 @@ fn size_follows_the_area_and_not_the_strokes() {
 }
 
 #[test]
-fn undo_and_redo_restore_every_byte() {
-    let (mut edits, mut history, mut stream) =
-        (flat_edits(), History::new(20), Seed::new(5).stream());
-    let mut states = vec![edits.to_bytes()];
+fn a_clone_keeps_every_byte_through_later_strokes() {
+    let (mut edits, mut stream, mut states) = (flat_edits(), Seed::new(5).stream(), Vec::new());
     for _ in 0..30 {
-        history.checkpoint(&edits);
+        states.push((edits.clone(), edits.to_bytes()));
         edits.apply(&any_stroke(&mut stream, [0.0; 2]), &hills()).unwrap();
-        states.push(edits.to_bytes());
     }
-    for state in states[10..30].iter().rev() {
-        assert!(history.undo(&mut edits).is_some() && edits.to_bytes() == *state);
+    for (earlier, bytes) in &states {
+        assert_eq!(earlier.to_bytes(), *bytes);
+        assert_eq!(earlier.changes_since(&edits).is_empty(), edits.to_bytes() == *bytes);
     }
-    assert!(history.undo(&mut edits).is_none());
-    for state in &states[11..20] {
-        assert!(history.redo(&mut edits).is_some() && edits.to_bytes() == *state);
-    }
-    history.checkpoint(&edits);
-    assert!(history.redo(&mut edits).is_none());
 }
 
 #[test]
@@ -251,7 +243,7 @@ fn a_felled_plant_is_remembered_with_its_place() {
     let elsewhere = edits.clone();
     assert!(std::thread::spawn(move || elsewhere.is_felled(u64::MAX)).join().unwrap());
     assert!(!edits.is_felled(0) && !standing.is_felled(u64::MAX));
-    let [change] = standing.differences(&edits)[..] else { panic!("one plant is one change") };
+    let [change] = standing.changes_since(&edits)[..] else { panic!("one plant is one change") };
     assert!(
         distance(change.centre(), [-70.3, 900.4]) < change.radius(0.0) && change.radius(0.0) < 2.0
     );

@@ -1,8 +1,8 @@
 use crate::ground::{axis, bits, distance, globe, on_globe, round_hills, values, walk};
 use cuesta_earthworks::noise::{Batch, Error, NoiseFn, Perlin, Seed, constant};
 use cuesta_earthworks::{
-    Country, Datum, Network, NetworkParams, Plan, PlanCache, PlanKey, Planner, Road, RouteParams,
-    Shape, SiteParams, Weight,
+    Country, Datum, Feature, Features, Network, NetworkParams, PadParams, Plan, PlanCache, PlanKey,
+    Planner, Road, RouteParams, Shape, SiteParams, Weight,
 };
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
@@ -318,4 +318,36 @@ fn bad_networks_are_refused_by_name() {
     assert_eq!(planner.prepare([0.0; 2]).unwrap_err().name(), "ground");
     // No territory lies this far out, or at a point that is not a number.
     planner.apply_to(Batch::points(&[[1e300, 0.0], [f64::NAN, 0.0]]), &mut [0.0; 2]).unwrap();
+}
+
+#[test]
+fn sites_and_roads_go_round_pads_and_holes_that_are_put_in_their_way() {
+    let (network, ground) = (network(2), downs(2).scale(0.3));
+    let country = Country::new(Datum::PLANE, &ground);
+    let mut planner = network.planner(country).unwrap();
+    let roads = planner.roads_near([0.0; 2], 700.0).unwrap();
+    let middles = roads.iter().map(|road| road.route().points()[road.route().points().len() / 2]);
+    let site = planner.sites_near([0.0; 2], 900.0).unwrap()[0].centre();
+    let centres: Vec<_> = middles.take(3).chain([site]).collect();
+    let circle = |centre| Shape::circle(Datum::PLANE, centre, 20.0).unwrap();
+    let obstacles = centres.iter().enumerate().map(|(index, &centre)| match index {
+        0 => Feature::hole(circle(centre), 0.0).unwrap(),
+        _ => PadParams::default().build(circle(centre)).unwrap(),
+    });
+    let features = Features::new(obstacles, &ground).unwrap();
+
+    let ground = features.over(&ground);
+    let country = Country::new(Datum::PLANE, &ground);
+    let moves_any = |country| {
+        let mut planner = network.planner(country).unwrap();
+        assert!(planner.roads_near([0.0; 2], 700.0).unwrap().len() >= roads.len() - 1);
+        let grid = (0..81).map(|n| [n % 9, n / 9].map(|step| f64::from(step - 4) * 5.0));
+        let offsets: Vec<_> = grid.filter(|&at| distance(at, [0.0; 2]) <= 20.0).collect();
+        let points: Vec<_> = (centres.iter())
+            .flat_map(|centre| offsets.iter().map(|by| [centre[0] + by[0], centre[1] + by[1]]))
+            .collect();
+        let batch = Batch::points(&points);
+        built(&mut planner, &ground, batch) != values(&ground, batch)
+    };
+    assert!(moves_any(country) && !moves_any(country.around(&features)));
 }

@@ -32,7 +32,7 @@ fn check_stored<const D: usize>(datum: Datum<D>, bytes: &[u8], at: impl Fn(f64) 
     edits.fill_paint(200, Batch::points(&[centre]), &mut share);
     assert!(share == [1.0] && edits.is_felled(0xFEED_0000_0000_BEEF));
     // Players on different releases must still agree on what strokes do.
-    assert!(stored(datum, at).differences(&edits).is_empty());
+    assert!(stored(datum, at).changes_since(&edits).is_empty());
 }
 
 #[test]
@@ -114,9 +114,9 @@ fn fuzz<const D: usize>(datum: Datum<D>, bytes: &[u8], ground: &impl NoiseFn<D>)
     {
         opened += 1;
         assert!(
-            Edits::from_bytes(datum, &edits.to_bytes()).unwrap().differences(&edits).is_empty()
+            Edits::from_bytes(datum, &edits.to_bytes()).unwrap().changes_since(&edits).is_empty()
         );
-        let changes = edits.differences(&Edits::new(datum, 1.0).unwrap());
+        let changes = edits.changes_since(&Edits::new(datum, 1.0).unwrap());
         let points: Vec<_> = changes.iter().map(|change| change.centre()).collect();
         let heights = values(&edits.over(ground), Batch::points(&points).with_footprint(3.0));
         assert!(heights.iter().all(|height| height.is_finite()));

@@ -36,6 +36,7 @@ const FARTHEST: f64 = 1e12;
 /// they have three dimensions, and only the direction of a point counts.
 ///
 /// ```
+/// use cuesta_erosion::heightfield::Context;
 /// use cuesta_erosion::noise::{NoiseFn, Perlin, Seed, from_fn};
 /// use cuesta_erosion::{Cache, DrawnWaters, EndlessRiversParams, RiverMaps};
 ///
@@ -47,7 +48,7 @@ const FARTHEST: f64 = 1e12;
 /// let seed = Seed::new(7);
 /// let hills = Perlin::new(seed, 5000.0)?.fbm(7)?.scale(60.0).offset(110.0);
 /// let (params, maps) = (EndlessRiversParams::v2().basin_size(4000.0), RiverMaps::default().drawn(drawn));
-/// let rivers = params.build_with(seed, hills, None, maps)?;
+/// let rivers = params.build_with(seed, hills, None, maps, &mut Context::new())?;
 ///
 /// let found = rivers.nearest_river([900.0, 0.0], 12.0, 0.0, &Cache::new(64 << 20))?;
 /// assert!(found.is_some_and(|point| point.width >= 12.0));

@@ -1,8 +1,9 @@
 //! The controls of [`EndlessRivers`].
 
-use super::drawn::Drawn;
+use super::drawn::{Drawn, lay_out};
 use super::maps::Map;
 use super::{EndlessRivers, MAX_BASE_HEIGHT, Model, RiverMaps, cache};
+use crate::DrawnWaters;
 use alloc::boxed::Box;
 use alloc::sync::Arc;
 use cuesta_heightfield::Context;
@@ -157,26 +158,39 @@ impl EndlessRiversParams {
         base: impl NoiseFn<2> + 'static,
         sea_level: Option<f32>,
     ) -> Result<EndlessRivers, Error> {
-        self.build_with(seed, base, sea_level, RiverMaps::default())
+        self.build_with(seed, base, sea_level, RiverMaps::default(), &mut Context::new())
     }
 
-    /// As [`EndlessRiversParams::build`], with rain and rock that vary.
+    /// As [`EndlessRiversParams::build`], with rain and rock that vary. Any drawn waters are placed now, which erodes
+    /// the land round them.
     ///
     /// # Errors
     ///
-    /// As for that, or if the [drawn waters](RiverMaps::drawn) cannot be placed.
+    /// As for that, if the [drawn waters](RiverMaps::drawn) cannot be placed, or if `cx` is cancelled.
     pub fn build_with(
         self,
         seed: Seed,
         base: impl NoiseFn<2> + 'static,
         sea_level: Option<f32>,
         maps: RiverMaps,
+        cx: &mut Context<'_>,
     ) -> Result<EndlessRivers, Error> {
         let sea = self.check(sea_level)?;
         Error::check("basin_size", self.basin_size, 32.0 * self.cell_size..=4e6 * self.cell_size)?;
         let mut model = Model::new(self, seed, Arc::new(base), sea, maps)?;
-        model.drawn = Drawn::new(&model, &model.maps.drawn, &Context::new())?;
+        model.drawn = Drawn::new(&model, &model.maps.drawn, cx)?;
         Ok(EndlessRivers(Arc::new(model)))
+    }
+
+    /// Finds the faults of `waters` that do not depend on the land, with none of the work of placing them.
+    #[doc(hidden)]
+    pub fn check_drawn(
+        self,
+        seed: Seed,
+        sea_level: Option<f32>,
+        waters: &DrawnWaters,
+    ) -> Result<(), Error> {
+        lay_out(waters, self, self.check(sea_level)?, seed).map(drop)
     }
 
     /// Checks all that a plane and a planet share. It gives the sea's level, or minus infinity if there is none.

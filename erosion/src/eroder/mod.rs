@@ -162,6 +162,18 @@ impl Eroder {
         Self { drawn, ..self }
     }
 
+    /// Finds the faults of its drawn waters on `region` that do not depend on the land, with none of the work of eroding it.
+    #[doc(hidden)]
+    pub fn check_drawn(&self, region: cuesta_heightfield::Region) -> Result<(), Error> {
+        self.carver(FlowLattice::of(region), self.outlets).map(drop)
+    }
+
+    fn carver(&self, lattice: FlowLattice, outlets: Outlets) -> Result<Option<Carver<'_>>, Error> {
+        let (repose, seed) =
+            (libm::tanf(self.params.talus_angle.to_radians()), self.seed.named("drawn"));
+        self.drawn.as_ref().map(|it| Carver::new(it, lattice, outlets, repose, seed)).transpose()
+    }
+
     /// Erodes the patch as [`Agent::act`] does, and gives its rivers and lakes. They are the water
     /// of the `water` layer, and their beds are in the heights.
     ///
@@ -184,10 +196,7 @@ impl Eroder {
             true => sea::infer_level(&lattice, &input.heights, range.min(), self.outlets),
             false => self.outlets,
         };
-        let (repose, seed) =
-            (libm::tanf(self.params.talus_angle.to_radians()), self.seed.named("drawn"));
-        let carver = self.drawn.as_ref().map(|it| Carver::new(it, lattice, outlets, repose, seed));
-        let mut carver = carver.transpose()?;
+        let mut carver = self.carver(lattice, outlets)?;
         let uncarved = carver.as_ref().map(|_| input.heights.to_vec());
         if let Some(carver) = &mut carver {
             let [low, high] = carver.rough_out(input.heights.to_mut())?;

@@ -38,7 +38,7 @@ const FURTHEST: f64 = 1e12;
 /// use cuesta_landform::noise::{NoiseFn, Perlin, Seed};
 ///
 /// let (seed, radius) = (Seed::new(7), 1_737_000.0);
-/// let craters = CratersParams::default().largest(250_000.0).build_on_sphere(radius, seed)?;
+/// let craters = CratersParams::default().largest(250_000.0).build_on_sphere(seed, radius)?;
 /// let brightness = craters.rays();
 /// let moon = craters.add(Perlin::new(seed, 900_000.0)?.fbm(8)?.scale(3000.0));
 ///

@@ -9,9 +9,9 @@
 
 use super::outline::{Around, HARMONICS, Points, distances};
 use super::shape::{Crater, Shape, extent};
-use crate::lanes::{LANES, Lanes, each, ramp, vectorise, visibility};
+use crate::lanes::{LANES, Lanes, each, vectorise, visibility};
 use cuesta_noise_core::Simplex;
-use cuesta_noise_core::math::{lerp, max, min, saturate, sqrt};
+use cuesta_noise_core::math::{lerp, max, min, ramp, saturate, sqrt};
 use glam::DVec3;
 
 // Distances are in radii. All of these are tuned by eye, after pictures of the Moon.

@@ -104,7 +104,7 @@ impl CratersParams {
     /// # Errors
     ///
     /// If a setting is outside its range, or `radius` is not from 1 to 1e10 m.
-    pub fn build_on_sphere(&self, radius: f64, seed: Seed) -> Result<Craters<3>, Error> {
+    pub fn build_on_sphere(&self, seed: Seed, radius: f64) -> Result<Craters<3>, Error> {
         self.model(Some(Error::check("radius", radius, 1.0..=1e10)?), seed).map(Craters)
     }
 

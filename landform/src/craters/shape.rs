@@ -11,8 +11,8 @@
 //! A simple crater is a parabolic bowl. Outside the rim of either kind, ejecta thin with the cube of the distance.
 //! Where the change to complex craters is at another diameter, as under other gravity, the whole table scales.
 
-use crate::lanes::{ROUNDER_F32, ramp, soft_max};
-use cuesta_noise_core::math::{lerp, max, min, saturate, smoothstep, sqrt};
+use crate::lanes::{ROUNDER_F32, soft_max};
+use cuesta_noise_core::math::{lerp, max, min, ramp, saturate, smoothstep, sqrt};
 use glam::DVec3;
 
 /// The diameter at which the Moon's craters turn complex, in kilometres. Published.

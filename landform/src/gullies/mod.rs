@@ -14,10 +14,10 @@ pub(crate) mod waves;
 pub use params::GulliesParams;
 
 use crate::Hillside;
-use crate::lanes::{LANES, each, is_zero, ramp, vectorise};
+use crate::lanes::{LANES, each, is_zero, vectorise};
 use crate::overlay::{Change, Landform, Overlay, Site};
 use crate::trend::{Limits, Spline};
-use cuesta_noise_core::math::{min, smoothstep, sqrt};
+use cuesta_noise_core::math::{min, ramp, smoothstep, sqrt};
 use cuesta_noise_core::{Batch, Interval, NoiseFn};
 use octaves::Octaves;
 

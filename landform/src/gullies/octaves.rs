@@ -5,12 +5,12 @@
 //! (1 + cos φ) / 2.
 
 use super::waves::{MAX_DEPTH, Phase, Wave};
-use crate::lanes::{LANES, Lanes, each, ramp, visibility};
+use crate::lanes::{LANES, Lanes, each, visibility};
 use crate::triangles::Positions;
 use alloc::vec::Vec;
 use core::f32::consts::PI;
 use cuesta_noise_core::Seed;
-use cuesta_noise_core::math::{lerp, max, min, sqrt};
+use cuesta_noise_core::math::{lerp, max, min, ramp, sqrt};
 
 /// Each octave's length in its own spacings over the last one's, and the least. Small gullies are steered by
 /// slopes that turn faster. Tuned by eye.

@@ -22,7 +22,7 @@ const BED_WIDTH: f32 = 0.04;
 ///
 /// let ramp = from_fn(|[x, _z]: [f64; 2]| 0.5 * x as f32);
 /// let badlands = GulliesParams::default().spacing(40.0).strength(1.5);
-/// let gullies = badlands.build(Hillside::new(ramp), Seed::new(7))?;
+/// let gullies = badlands.build(Seed::new(7), Hillside::new(ramp))?;
 /// assert!((gullies.sample([1000.0, 30.0]) - 500.0).abs() < 10.0);
 /// # Ok::<(), cuesta_landform::Error>(())
 /// ```
@@ -84,8 +84,8 @@ impl GulliesParams {
     /// If a setting is outside its range, or the hillside's radius or sea level is.
     pub fn build<'a, const D: usize>(
         &self,
-        hillside: Hillside<'a, D>,
         seed: Seed,
+        hillside: Hillside<'a, D>,
     ) -> Result<Gullies<'a, D>, Error> {
         let pattern = Pattern {
             spacing: Error::check("spacing", self.spacing, 0.1..=1e5)?,

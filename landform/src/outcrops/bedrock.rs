@@ -3,8 +3,8 @@
 use super::beds::Beds;
 use super::model::{Features, Noises, Zones};
 use super::setting::Setting;
-use crate::lanes::{LANES, Lanes, each, ramp, visibility};
-use cuesta_noise_core::math::{clamp, lerp, max, smoothstep};
+use crate::lanes::{LANES, Lanes, each, visibility};
+use cuesta_noise_core::math::{clamp, lerp, max, ramp, smoothstep};
 
 /// The thicknesses of the two kinds of thin bed, in metres.
 const LEDGES: [f32; 2] = [21.0, 6.3];

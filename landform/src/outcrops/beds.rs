@@ -14,10 +14,10 @@
 
 use super::model::Noises;
 use super::setting::Setting;
-use crate::lanes::{Hash, LANES, Lanes, ramp, split_f32};
+use crate::lanes::{Hash, LANES, Lanes, split_f32};
 use crate::triangles::Triangles;
 use cuesta_noise_core::Seed;
-use cuesta_noise_core::math::{min, saturate, smoothstep};
+use cuesta_noise_core::math::{min, ramp, saturate, smoothstep};
 
 /// The thickness of a soft bed and the hard one above it, in metres.
 const PERIOD: f32 = 340.0;

@@ -11,11 +11,11 @@
 use super::joints::Blocks;
 use super::model::Noises;
 use super::setting::Setting;
-use crate::lanes::{Hash, LANES, Lanes, each, is_zero, ramp, split, visibility};
+use crate::lanes::{Hash, LANES, Lanes, each, is_zero, split, visibility};
 use crate::triangles::random_angle;
 use core::f64::consts::PI;
 use cuesta_noise_core::Seed;
-use cuesta_noise_core::math::{clamp, max, min, smoothstep, sqrt};
+use cuesta_noise_core::math::{clamp, max, min, ramp, smoothstep, sqrt};
 
 /// The metres between the faults of each set. Each fault has a strip of that width to itself.
 const SPACINGS: [f64; 4] = [315.0, 260.0, 370.0, 290.0];

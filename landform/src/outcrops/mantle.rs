@@ -7,8 +7,8 @@
 use super::beds::APRON;
 use super::model::{CHUTES, Features};
 use super::setting::Setting;
-use crate::lanes::{Lanes, each, ramp};
-use cuesta_noise_core::math::{lerp, max, smoothstep, sqrt};
+use crate::lanes::{Lanes, each};
+use cuesta_noise_core::math::{lerp, max, ramp, smoothstep, sqrt};
 
 /// The metres from the foot of a cliff up a chute to the apex of its cone.
 const APEX: f32 = 40.0;

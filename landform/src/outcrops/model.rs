@@ -7,14 +7,12 @@ use super::joints::{Blocks, Joints};
 use super::setting::{self, Setting};
 use super::{OutcropsParams, bedrock, mantle};
 use crate::gullies::octaves::{Octaves, Pattern, Relief};
-use crate::lanes::{
-    LANES, Lanes, each, is_zero, ramp, soft_limit, soft_max, vectorise, visibility,
-};
+use crate::lanes::{LANES, Lanes, each, is_zero, soft_limit, soft_max, vectorise, visibility};
 use crate::overlay::{Change, Landform, Site};
 use crate::trend::{Limits, Spline};
 use crate::triangles::Triangles;
 use cuesta_noise_core::Seed;
-use cuesta_noise_core::math::{lerp, max, min, smoothstep};
+use cuesta_noise_core::math::{lerp, max, min, ramp, smoothstep};
 
 /// The gullies that cut the rock into ribs.
 pub(super) const CHUTES: Pattern = Pattern {

@@ -13,7 +13,7 @@ use cuesta_noise_core::{Error, Seed};
 ///
 /// let ramp = from_fn(|[x, _z]: [f64; 2]| 0.7 * x as f32);
 /// let tors = OutcropsParams::default().size(0.3).exposure(0.3);
-/// let outcrops = tors.build(Hillside::new(ramp), Seed::new(7))?;
+/// let outcrops = tors.build(Seed::new(7), Hillside::new(ramp))?;
 /// assert!((outcrops.sample([1000.0, 30.0]) - 700.0).abs() < 25.0);
 /// # Ok::<(), cuesta_landform::Error>(())
 /// ```
@@ -97,8 +97,8 @@ impl OutcropsParams {
     /// If a setting is outside its range, or the hillside's radius or sea level is.
     pub fn build<'a, const D: usize>(
         &self,
-        hillside: Hillside<'a, D>,
         seed: Seed,
+        hillside: Hillside<'a, D>,
     ) -> Result<Outcrops<'a, D>, Error> {
         Error::check("size", self.size, 0.01..=100.0)?;
         Error::check("strength", self.strength, 0.0..=2.0)?;

@@ -1,9 +1,9 @@
 //! What kind of place each point is: how steep, and whether on a crest or in a valley. Numbers are tuned by eye.
 
-use crate::lanes::{LANES, Lanes, each, ramp};
+use crate::lanes::{LANES, Lanes, each};
 use crate::overlay::Site;
 use crate::triangles::Positions;
-use cuesta_noise_core::math::{clamp, lerp, max, sqrt};
+use cuesta_noise_core::math::{clamp, lerp, max, ramp, sqrt};
 
 /// The most metres of the ground's own relief that scree can level.
 const MAX_RESIDUAL: f32 = 50.0;

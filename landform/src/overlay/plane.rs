@@ -1,9 +1,9 @@
 //! Shapes one block of points on a plane, a run of lanes at a time, and fades the result towards shores.
 
 use super::{Change, Changes, Landform, Site};
-use crate::lanes::{LANES, each, is_zero, ramp, vectorise};
+use crate::lanes::{LANES, each, is_zero, vectorise};
 use crate::trend::{Extent, MAX_HEIGHT, Nodes};
-use cuesta_noise_core::math::{clamp, saturate, sqrt};
+use cuesta_noise_core::math::{clamp, ramp, saturate, sqrt};
 
 /// A landform is gone where the spline gives this much weight to wet nodes. It is derived: a point on a straight
 /// shore has a wet node within a cell, and that is a quadratic B-spline's weight at one cell.

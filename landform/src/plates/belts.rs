@@ -9,9 +9,8 @@ use super::continents::{Continents, Subduction, activity};
 use super::random::Pattern;
 use super::sites::{Nearest, Nodes, Site};
 use super::{EARTH_RADIUS, threshold::bisect};
-use crate::lanes::ramp;
 use alloc::vec::Vec;
-use cuesta_noise_core::math::{lerp, max, min};
+use cuesta_noise_core::math::{lerp, max, min, ramp};
 use cuesta_noise_core::{Error, Seed};
 use glam::Vec3;
 

@@ -8,10 +8,10 @@ use super::borders::Border;
 use super::random::{Pattern, between};
 use super::sites::{Nearest, Nodes, Site};
 use super::threshold::{bisect, quantile};
-use crate::lanes::{ramp, soft_max};
+use crate::lanes::soft_max;
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
-use cuesta_noise_core::math::{clamp, lerp, min};
+use cuesta_noise_core::math::{clamp, lerp, min, ramp};
 use cuesta_noise_core::{Error, Seed};
 
 // Lengths are in kilometres, and speeds in kilometres for each million years. All are tuned by eye.

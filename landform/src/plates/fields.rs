@@ -10,9 +10,8 @@ use super::random::Pattern;
 use super::sites::{Nearest, Nodes};
 use super::threshold::quantile;
 use super::{belts, ocean};
-use crate::lanes::ramp;
 use alloc::vec;
-use cuesta_noise_core::math::{lerp, max, sqrt};
+use cuesta_noise_core::math::{lerp, max, ramp, sqrt};
 use cuesta_noise_core::{Error, Seed};
 
 // The index of each field. Lengths are in kilometres, and heights in metres.

@@ -47,7 +47,7 @@ const EARTH_RADIUS: f32 = 6371.0;
 /// use cuesta_landform::noise::{NoiseFn, Perlin, Seed, direction_at};
 ///
 /// let (seed, radius) = (Seed::new(7), 6_371_000.0);
-/// let plates = PlatesParams::default().land(0.4).build(radius, seed)?;
+/// let plates = PlatesParams::default().land(0.4).build(seed, radius)?;
 /// let ground = plates.with_detail(Perlin::new(seed, 10_000.0)?.fbm(12)?);
 ///
 /// let point = direction_at(0.8, 0.1).map(|part| part * radius);

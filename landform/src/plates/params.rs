@@ -12,7 +12,7 @@ use cuesta_noise_core::{Error, Seed};
 /// use cuesta_landform::noise::{NoiseFn, Seed};
 ///
 /// let radius = 500_000.0;
-/// let ocean = PlatesParams::default().count(8).land(0.0).build(radius, Seed::new(7))?;
+/// let ocean = PlatesParams::default().count(8).land(0.0).build(Seed::new(7), radius)?;
 /// assert!(ocean.sample([0.0, radius, 0.0]) < 0.0);
 /// # Ok::<(), cuesta_landform::Error>(())
 /// ```
@@ -71,7 +71,7 @@ impl PlatesParams {
     /// # Errors
     ///
     /// As for [`check`](Self::check).
-    pub fn build(&self, radius: f64, seed: Seed) -> Result<Plates, Error> {
+    pub fn build(&self, seed: Seed, radius: f64) -> Result<Plates, Error> {
         self.check(radius)?;
         let seed = seed.named("plates");
         let atlas = fields::solve(self.cells as usize, self.count as u8, self.land, seed)?;

@@ -8,8 +8,8 @@
 //! after the places named.
 
 use super::fields::{self as field, FIELDS};
-use crate::lanes::{ROUNDER_F32, ramp};
-use cuesta_noise_core::math::{clamp, lerp, max, min, saturate, smoothstep};
+use crate::lanes::ROUNDER_F32;
+use cuesta_noise_core::math::{clamp, lerp, max, min, ramp, saturate, smoothstep};
 
 pub(super) const OCTAVES: usize = 9;
 /// The wavelength of each octave. The first seven are one fractal, and the last two break it up.

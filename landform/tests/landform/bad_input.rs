@@ -13,7 +13,7 @@ fn a_setting_out_of_range_is_refused_by_name() {
             ("branching", gullies.branching(bad)),
             ("min_slope", gullies.min_slope(bad)),
         ] {
-            assert_eq!(params.build(Hillside::new(ramp(30.0)), SEED).unwrap_err().name(), name);
+            assert_eq!(params.build(SEED, Hillside::new(ramp(30.0))).unwrap_err().name(), name);
         }
         for (name, params) in [
             ("size", outcrops.size(bad.into())),
@@ -24,13 +24,13 @@ fn a_setting_out_of_range_is_refused_by_name() {
             ("dip", outcrops.dip(bad)),
             ("talus_angle", outcrops.talus_angle(bad)),
         ] {
-            assert_eq!(params.build(Hillside::new(ramp(30.0)), SEED).unwrap_err().name(), name);
+            assert_eq!(params.build(SEED, Hillside::new(ramp(30.0))).unwrap_err().name(), name);
         }
     }
     let point = Hillside::on_sphere(constant(0.0), 0.0);
-    assert_eq!(gullies.build(point, SEED).unwrap_err().name(), "radius");
+    assert_eq!(gullies.build(SEED, point).unwrap_err().name(), "radius");
     let flooded = Hillside::new(ramp(30.0)).sea_level(f32::NAN);
-    assert_eq!(outcrops.build(flooded, SEED).unwrap_err().name(), "sea_level");
+    assert_eq!(outcrops.build(SEED, flooded).unwrap_err().name(), "sea_level");
 }
 
 #[test]

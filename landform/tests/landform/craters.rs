@@ -115,7 +115,7 @@ fn a_sphere_has_the_planes_craters_at_faces_edges_and_corners_alike() {
     let params = sparse(5.0, 10.0).density(0.1);
     let is_hollow = |height: &f32| f32::from(*height < -0.2);
     let flat = mean(map(&params.build(SEED).unwrap(), 200, 9.0).iter().map(is_hollow));
-    let craters = params.build_on_sphere(1e4, SEED).unwrap();
+    let craters = params.build_on_sphere(SEED, 1e4).unwrap();
     let axis = axis(200, 9e-4);
     for [latitude, longitude] in [[0.0, 0.0], [0.0, 45.0], [35.26, -135.0], [-20.0, 160.0_f64]] {
         let point = |[x, z]: [f64; 2]| {
@@ -206,7 +206,7 @@ fn a_batch_equals_its_points_keeps_its_bounds_and_allocates_nothing() {
         Batch::grid([&near, &near]).iter().map(|[x, z]| [500.0 + x, -500.0, 500.0 + z]),
     );
     points.extend(spiral(150, 900.0).into_iter().chain([[0.0; 3], [f64::NAN; 3]]));
-    let round = crowded.build_on_sphere(900.0, SEED).unwrap();
+    let round = crowded.build_on_sphere(SEED, 900.0).unwrap();
     check([&round, &round.ejecta(), &round.rays()], &points);
 }
 
@@ -218,7 +218,7 @@ fn the_ground_has_no_step_between_cells_or_faces() {
         .transition(60.0)
         .density(0.12)
         .fresh(0.1);
-    let round = params.build_on_sphere(150.0, SEED).unwrap();
+    let round = params.build_on_sphere(SEED, 150.0).unwrap();
     let circle = |metres: f64| direction_at(metres / 150.0, 0.77).map(|part| part * 150.0);
     assert_no_step(&round, 950.0, circle);
     assert_no_step(&round.rays().scale(10.0), 950.0, circle);
@@ -242,5 +242,5 @@ fn a_setting_out_of_range_is_refused_by_name() {
             assert_eq!(params.build(SEED).unwrap_err().name(), name);
         }
     }
-    assert_eq!(params.build_on_sphere(0.5, SEED).unwrap_err().name(), "radius");
+    assert_eq!(params.build_on_sphere(SEED, 0.5).unwrap_err().name(), "radius");
 }

@@ -5,7 +5,7 @@ use cuesta_landform::{GulliesParams, Hillside};
 /// The metres that gullies add to `ground`.
 fn relief(ground: impl NoiseFn<2> + 'static, params: GulliesParams) -> impl NoiseFn<2> {
     let ground = std::sync::Arc::new(ground);
-    params.build(Hillside::new(ground.clone()), SEED).unwrap().add(ground.scale(-1.0))
+    params.build(SEED, Hillside::new(ground.clone())).unwrap().add(ground.scale(-1.0))
 }
 
 /// The change in `noise` over a metre in a direction, at each point.
@@ -101,7 +101,7 @@ fn a_footprint_removes_only_the_octaves_that_it_cannot_show() {
     let at = |octaves, footprint| {
         let gullies = GulliesParams::default()
             .octaves(octaves)
-            .build(Hillside::new(ramp(30.0)), SEED)
+            .build(SEED, Hillside::new(ramp(30.0)))
             .unwrap();
         fill(&gullies, Batch::grid([&axis, &axis]).with_footprint(footprint))
     };

@@ -80,7 +80,7 @@ proptest! {
             .octaves(1 + (9.0 * shares[1]) as u32)
             .strength(4.0 * shares[2])
             .branching(2.0 * shares[3])
-            .build(Hillside::new(&ground), seed)?;
+            .build(seed, Hillside::new(&ground))?;
         let outcrops = OutcropsParams::default()
             .size(size)
             .strength(2.0 * shares[2])
@@ -89,7 +89,7 @@ proptest! {
             .ledges(2.5 * shares[5])
             .dip(0.78 * shares[6])
             .talus_angle(0.18 + 0.86 * shares[7])
-            .build(Hillside::new(&ground), seed)?;
+            .build(seed, Hillside::new(&ground))?;
         let axis = axis(40, 23.0 * size * spread);
         let grid = Batch::grid([&axis, &axis]);
         for noise in [&gullies as &dyn NoiseFn<2>, &gullies.gully(), &outcrops, &outcrops.rock(), &outcrops.scree()] {

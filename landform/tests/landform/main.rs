@@ -29,11 +29,11 @@ fn ramp(degrees: f64) -> impl NoiseFn<2> {
 }
 
 fn gullies<const D: usize>(hillside: Hillside<'_, D>) -> Gullies<'_, D> {
-    GulliesParams::default().build(hillside, SEED).unwrap()
+    GulliesParams::default().build(SEED, hillside).unwrap()
 }
 
 fn outcrops<const D: usize>(hillside: Hillside<'_, D>) -> Outcrops<'_, D> {
-    OutcropsParams::default().build(hillside, SEED).unwrap()
+    OutcropsParams::default().build(SEED, hillside).unwrap()
 }
 
 /// Coordinates that are centred on zero.

@@ -15,7 +15,7 @@ struct Survey {
 impl Survey {
     fn of(ground: impl NoiseFn<2>, params: OutcropsParams) -> Self {
         let (outcrops, axis) =
-            (params.build(Hillside::new(ground), SEED).unwrap(), axis(SIDE, SPACING));
+            (params.build(SEED, Hillside::new(ground)).unwrap(), axis(SIDE, SPACING));
         let [mut heights, mut rock, mut scree] = [(); 3].map(|()| vec![0.0; SIDE * SIDE]);
         outcrops.fill_with_cover(Batch::grid([&axis, &axis]), &mut heights, &mut rock, &mut scree);
         Self { heights, rock, scree }
@@ -119,7 +119,7 @@ fn scree_lies_below_rock_rather_than_above_it() {
 fn more_rock_shows_on_steeper_ground_on_crests_and_with_more_exposure() {
     let share = |degrees, exposure| {
         let params = OutcropsParams::default().exposure(exposure);
-        mean(map(&params.build(Hillside::new(ramp(degrees)), SEED).unwrap().rock(), 120, 71.0))
+        mean(map(&params.build(SEED, Hillside::new(ramp(degrees))).unwrap().rock(), 120, 71.0))
     };
     let by_slope = [20.0, 27.0, 34.0, 50.0].map(|degrees| share(degrees, 0.5));
     assert!(
@@ -160,7 +160,7 @@ fn level_beds_put_ledges_at_the_same_heights_along_a_slope() {
     // How much the steepness at a height along one line down the slope foretells that along another.
     let agreement = |ledges| {
         let params = OutcropsParams::default().dip(0.0).exposure(1.0).roughness(0.0).ledges(ledges);
-        let rock = params.build(Hillside::new(ramp(40.0)), SEED).unwrap();
+        let rock = params.build(SEED, Hillside::new(ramp(40.0))).unwrap();
         let heights = fill(&rock, Batch::grid([&axis(2000, 0.25), &axis(60, 170.0)]));
         let mut counts = [0.0; 300];
         for height in heights.into_iter().filter(|height| height.abs() < 150.0) {
@@ -174,7 +174,7 @@ fn level_beds_put_ledges_at_the_same_heights_along_a_slope() {
 #[test]
 fn size_scales_everything() {
     let small =
-        OutcropsParams::default().size(0.25).build(Hillside::new(ramp(38.0)), SEED).unwrap();
+        OutcropsParams::default().size(0.25).build(SEED, Hillside::new(ramp(38.0))).unwrap();
     let scaled = map(&small.scale(4.0), 80, 3.0);
     assert!(rms(minus(&scaled, &map(&outcrops(Hillside::new(ramp(38.0))), 80, 12.0))) < 0.01);
 }

@@ -8,12 +8,12 @@ use std::sync::LazyLock;
 const RADIUS: f64 = 6_371_000.0;
 
 static EARTH: LazyLock<Plates> =
-    LazyLock::new(|| PlatesParams::default().build(RADIUS, SEED).unwrap());
+    LazyLock::new(|| PlatesParams::default().build(SEED, RADIUS).unwrap());
 /// About 130 km apart. Their number is not that of the points at which the sea is set.
 static GLOBE: LazyLock<Vec<[f64; 3]>> = LazyLock::new(|| spiral(30_000, RADIUS));
 
 fn coarse(params: PlatesParams, radius: f64) -> Plates {
-    params.cells(32).build(radius, SEED).unwrap()
+    params.cells(32).build(SEED, radius).unwrap()
 }
 
 fn globe(noise: &dyn NoiseFn<3>) -> Vec<f32> {
@@ -55,7 +55,7 @@ fn heights_are_shared_out_as_earths_are() {
     let earth =
         [(-6000.0, 0.008), (-3000.0, 0.534), (-200.0, 0.657), (500.0, 0.872), (2000.0, 0.969)];
     for plates in
-        [EARTH.clone(), PlatesParams::default().cells(64).build(RADIUS, Seed::new(1)).unwrap()]
+        [EARTH.clone(), PlatesParams::default().cells(64).build(Seed::new(1), RADIUS).unwrap()]
     {
         let heights = globe(&plates);
         for (level, wanted) in earth {
@@ -140,7 +140,7 @@ fn mountains_lie_in_belts_that_rise_fast_and_are_rough_and_hard() {
 fn the_ground_has_no_step_at_the_cubes_edges_and_corners_or_the_poles() {
     // A stride on this small planet ends as about 1.5 m on Earth, and the scale makes a step of 2 m there fail.
     let plates =
-        PlatesParams::default().land(0.6).cells(48).build(200.0, SEED).unwrap().scale(24.0);
+        PlatesParams::default().land(0.6).cells(48).build(SEED, 200.0).unwrap().scale(24.0);
     // Each circle runs through both poles. The second follows two edges and meets four corners.
     for longitude in [0.0, 45.0, 110.0_f64] {
         let path = |metres: f64| {
@@ -196,6 +196,6 @@ fn a_setting_out_of_range_is_refused_by_name() {
         ("cells", params.cells(15), 1e6),
         ("radius", params, 0.0),
     ] {
-        assert_eq!(params.build(radius, SEED).unwrap_err().name(), name);
+        assert_eq!(params.build(SEED, radius).unwrap_err().name(), name);
     }
 }

@@ -36,10 +36,10 @@ fn lists_and_lone_samples_agree_and_have_no_step_across_charts_or_poles() {
 #[test]
 fn gullies_follow_the_meridians_and_are_as_deep_as_on_a_plane() {
     let params = GulliesParams::default().octaves(1);
-    let flat = params.build(Hillside::new(ramp(35.0)), SEED).unwrap();
+    let flat = params.build(SEED, Hillside::new(ramp(35.0))).unwrap();
     let on_plane = rms(fill(&flat, Batch::grid([&[0.0], &axis(3000, 7.0)])));
     let relief =
-        params.build(Hillside::on_sphere(cones(), RADIUS), SEED).unwrap().add(cones().scale(-1.0));
+        params.build(SEED, Hillside::on_sphere(cones(), RADIUS)).unwrap().add(cones().scale(-1.0));
     for latitude in [-1.2, -0.55, 0.0, 0.3, 1.0] {
         let parallel = |north: f64, east: f64| {
             let step = east / (RADIUS * libm::cos(latitude));

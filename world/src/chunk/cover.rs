@@ -3,8 +3,9 @@
 use super::contents::{Chunk, ChunkParams};
 use crate::Error;
 use crate::cover::Surveyor;
+use crate::domain::Area;
 use crate::heightfield::{Context, GridRef};
-use crate::plants::{Area, Kind, Plants};
+use crate::plants::{Kind, Plants};
 
 /// The share of a chunk's progress that is reported for its heights. Plants take the rest.
 pub(super) const HEIGHTS_SHARE: f32 = 0.4;

@@ -4,11 +4,11 @@ use super::contents::{Chunk, ChunkParams};
 use super::cover::{Extent, HEIGHTS_SHARE, paint_and_plant};
 use crate::compile::Compiled;
 use crate::cover::{GridSurvey, Sheet, Surveyor};
-use crate::domain::Wanted;
+use crate::domain::{Area, Wanted};
 use crate::heightfield::{Context, Region};
 use crate::lod::NodeId;
 use crate::mesh::MeshParams;
-use crate::plants::{Area, Plants};
+use crate::plants::Plants;
 use crate::scatter::Aabb;
 use crate::{Error, memory};
 

@@ -5,11 +5,10 @@ use super::cover::{Extent, paint_and_plant};
 use crate::Error;
 use crate::compile::Compiled;
 use crate::cover::{Maps, Surveyor};
-use crate::domain::{Memo, Sphere, Wanted};
+use crate::domain::{Area, Memo, Sphere, Wanted};
 use crate::heightfield::{Context, GridRef};
 use crate::mesh::SpherePatch;
 use crate::noise::CubeTile;
-use crate::plants::Area;
 use alloc::vec::Vec;
 use glam::{DVec3, Vec3};
 

@@ -110,26 +110,35 @@ impl Surveyor<'_> {
         Ok(Sheet { region, heights, samples: samples.at(Places::Region(region)) })
     }
 
-    /// Surveys a region whose `heights` the caller has. If `must_be_own` and they are not the ground's own, it does
-    /// nothing, and says so by giving `false`.
+    /// Surveys a region whose `heights` the caller has.
     pub(crate) fn region(
         self,
         region: Region,
         heights: GridRef<'_>,
-        must_be_own: bool,
+        maps: &mut Maps,
+        cx: &mut Context<'_>,
+    ) -> Result<(), Error> {
+        let footprint = self.pipeline.footprint_in(region, self.footprint);
+        let samples = Samples::new(Places::Region(region), footprint);
+        self.sheet(Sheet { region, heights, samples }, Wanted::Maps, maps, cx)
+    }
+
+    /// The same if `heights` are the ground's own, and says whether they are. The comparison and the survey share one
+    /// pass of the stages.
+    pub(crate) fn region_if_own(
+        self,
+        region: Region,
+        heights: GridRef<'_>,
         maps: &mut Maps,
         cx: &mut Context<'_>,
     ) -> Result<bool, Error> {
         let inside = heights.window([region.margin_in(heights.size())?; 2], region.size())?;
         let footprint = self.pipeline.footprint_in(region, self.footprint);
         cx.with_scratch(|GridSurvey { memo, heights: own }, cx| {
-            let mut samples = Samples::new(Places::Region(region), footprint);
-            if must_be_own {
-                samples = self.pipeline.run_passes(region, footprint, Wanted::Maps, memo)?;
-                samples.fill(&self.pipeline.ground, own)?;
-                if !inside.rows().eq(own.chunks(region.size()[0])) {
-                    return Ok(false);
-                }
+            let samples = self.pipeline.run_passes(region, footprint, Wanted::Maps, memo)?;
+            samples.fill(&self.pipeline.ground, own)?;
+            if !inside.rows().eq(own.chunks(region.size()[0])) {
+                return Ok(false);
             }
             self.sheet(Sheet { region, heights, samples }, Wanted::Maps, maps, cx).map(|()| true)
         })

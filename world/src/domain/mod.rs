@@ -10,6 +10,7 @@
 //! exceptions are the jobs that need another algorithm on each: building noises (2D or 3D), solving the
 //! climate and the drainage, finding the sites of plants, and meshing a patch.
 
+mod area;
 mod coordinates;
 mod disc;
 mod field;
@@ -18,6 +19,7 @@ mod passes;
 mod plane;
 mod sphere;
 
+pub(crate) use area::Area;
 pub(crate) use coordinates::Coordinates;
 pub(crate) use disc::Disc;
 pub(crate) use field::{Field, Remapped, Shared, share};

@@ -93,9 +93,9 @@ impl<'a> Layers<'a> {
         }
         let own_seed = seed.named(path).indexed(spec.seed);
         let landform = match spec.params {
-            LandformParams::Gullies(params) => Landform::Gullies(params.build(hillside, own_seed)?),
+            LandformParams::Gullies(params) => Landform::Gullies(params.build(own_seed, hillside)?),
             LandformParams::Outcrops(params) => {
-                Landform::Outcrops(Box::new(params.build(hillside, own_seed)?))
+                Landform::Outcrops(Box::new(params.build(own_seed, hillside)?))
             }
         };
 

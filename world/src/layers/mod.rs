@@ -20,7 +20,7 @@ pub(crate) use air::Air;
 pub(crate) use heightmaps::{Placement, StoredMap};
 pub(crate) use inputs::{Inputs, OwnBiomes, Supplied, find};
 pub(crate) use suspended::Suspended;
-pub(crate) use works::{Alteration, Effect, Paint, Works};
+pub(crate) use works::{Effect, Paint, Works};
 
 use crate::domain::{Coordinates, Domain, Field, Passes};
 use crate::spec::{Input, Output, Reuse, Spec};

@@ -28,7 +28,7 @@ impl Tectonics {
         let built = match is_dry_run {
             true => params.check(sphere.radius).map(|()| Self::Checked(sphere)),
             false => {
-                params.build(sphere.radius, spec.seed).map(|plates| Self::Solved(sphere, plates))
+                params.build(spec.seed, sphere.radius).map(|plates| Self::Solved(sphere, plates))
             }
         };
         built.map_err(|error| error.within("plates"))

@@ -124,7 +124,7 @@ impl Space<3> for Sphere {
     }
 
     fn craters(self, params: &CratersParams, seed: Seed) -> Result<Craters<3>, Error> {
-        params.build_on_sphere(self.radius, seed)
+        params.build_on_sphere(seed, self.radius)
     }
 
     fn input<'a>(
@@ -198,26 +198,5 @@ fn bounded<const D: usize>(
     low: f32,
     high: f32,
 ) -> Shared<D> {
-    share(Formula(formula).clamp(low, high).expect("the limits are in order"))
-}
-
-/// As `from_fn`, but it fills a flat grid row by row, which is several times as fast.
-struct Formula<F>(F);
-
-impl<F: Fn([f64; D]) -> f32 + Send + Sync, const D: usize> NoiseFn<D> for Formula<F> {
-    fn sample(&self, point: [f64; D]) -> f32 {
-        self.0(point)
-    }
-
-    fn fill(&self, batch: Batch<'_, D>, out: &mut [f32]) {
-        let Some(axes) = batch.axes().filter(|_| D == 2 && !batch.is_empty()) else {
-            return from_fn(&self.0).fill(batch, out);
-        };
-        assert_eq!(out.len(), batch.len(), "the output needs one value for each position");
-        for (row, &z) in out.chunks_mut(axes[0].len()).zip(axes[D - 1]) {
-            for (out, &x) in row.iter_mut().zip(axes[0]) {
-                *out = self.0(core::array::from_fn(|axis| if axis == 0 { x } else { z }));
-            }
-        }
-    }
+    share(from_fn(formula).clamp(low, high).expect("the limits are in order"))
 }

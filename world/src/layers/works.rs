@@ -6,6 +6,7 @@ use crate::spec::unknown;
 use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
+use core::any::Any;
 
 #[derive(Clone, Default)]
 pub(crate) struct Works {
@@ -18,6 +19,8 @@ pub(crate) struct Works {
     /// No plant stands where one of these is over a half.
     pub(crate) clearings: Vec<Field>,
     pub(crate) alterations: Vec<Alteration>,
+    /// The [`Features`](crate::earthworks::Features) of the world's domain, which sites and roads go round.
+    pub(crate) features: Option<Arc<dyn Any + Send + Sync>>,
 }
 
 /// A biome that is laid over the classifier's.
@@ -65,6 +68,18 @@ pub(crate) enum Effect {
 }
 
 impl Works {
+    /// Notes a stage that turns the first of `grounds` into the second, and paints `coat`.
+    pub(crate) fn add_alteration(
+        &mut self,
+        grounds: [Field; 2],
+        coat: Vec<Paint>,
+        effect_in: impl Fn(Disc) -> Effect + Send + Sync + 'static,
+    ) {
+        let effect_in = Arc::new(effect_in);
+        self.alterations.push(Alteration { grounds, coat: self.coats.len(), effect_in });
+        self.coats.push(coat);
+    }
+
     /// The most that any alteration may do in `disc`.
     pub(crate) fn effect_in(&self, disc: Disc) -> Effect {
         self.alterations.iter().map(|each| (each.effect_in)(disc)).max().unwrap_or(Effect::None)

@@ -9,9 +9,9 @@
 //! 3. It may be cleared.
 
 use super::group::Group;
-use super::sites::{Area, Plants};
+use super::sites::Plants;
 use crate::cover::{Cover, Maps, PointSurvey, Surveyor};
-use crate::domain::{Field, Places, Samples};
+use crate::domain::{Area, Field, Places, Samples};
 use crate::heightfield::Context;
 use crate::layers::{Effect, Layers, Works};
 use crate::noise::math::max;

@@ -15,7 +15,7 @@ use crate::scatter::{
     Class, Exclusion, JitteredGrid, Mixture, Placement, PlacementParams, Poisson, PoissonParams,
     SpherePoisson,
 };
-use crate::spec::{ClassSpec, ExclusionSpec, GroupSpec, Output, Pattern, Spec, unknown};
+use crate::spec::{ClassSpec, ExclusionSpec, GroupSpec, Outline, Output, Pattern, Spec, unknown};
 use crate::{Error, Seed};
 use alloc::collections::BTreeSet;
 use alloc::format;
@@ -275,10 +275,9 @@ fn class(spec: &ClassSpec, sea_level: Option<f32>) -> Result<Class, Error> {
 }
 
 fn exclusion(spec: &ExclusionSpec, sphere: Option<Sphere>) -> Result<([f64; 2], Exclusion), Error> {
-    let points = match spec {
-        ExclusionSpec::Circle { centre, .. } => core::slice::from_ref(centre),
-        ExclusionSpec::Path { path: points, .. }
-        | ExclusionSpec::Polygon { polygon: points, .. } => points,
+    let points = match &spec.outline {
+        Outline::Circle { centre, .. } => core::slice::from_ref(centre),
+        Outline::Path { path: points, .. } | Outline::Polygon { polygon: points, .. } => points,
     };
     let drawn = |&point| {
         sphere.map_or(point, |sphere| {
@@ -286,10 +285,10 @@ fn exclusion(spec: &ExclusionSpec, sphere: Option<Sphere>) -> Result<([f64; 2], 
         })
     };
     let drawn: Vec<_> = points.iter().map(drawn).collect();
-    let area = match *spec {
-        ExclusionSpec::Circle { radius, .. } => Exclusion::circle(drawn[0], radius),
-        ExclusionSpec::Path { width, .. } => Exclusion::path(&drawn, width),
-        ExclusionSpec::Polygon { margin, .. } => Exclusion::polygon(&drawn, margin),
+    let area = match spec.outline {
+        Outline::Circle { radius, .. } => Exclusion::circle(drawn[0], radius),
+        Outline::Path { width, .. } => Exclusion::path(&drawn, width),
+        Outline::Polygon { .. } => Exclusion::polygon(&drawn, spec.margin.unwrap_or(0.0)),
     };
     Ok((points[0], area?))
 }

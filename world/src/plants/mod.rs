@@ -14,5 +14,5 @@ mod stand_in;
 pub(crate) use altered::Natural;
 pub(crate) use build::build;
 pub use kind::Kind;
-pub(crate) use sites::{Area, Plants};
+pub(crate) use sites::Plants;
 pub use stand_in::StandIn;

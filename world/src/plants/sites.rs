@@ -7,9 +7,8 @@ use super::kind::Kind;
 use super::round::RoundSites;
 use crate::Error;
 use crate::cover::Surveyor;
-use crate::domain::{Disc, Domain};
+use crate::domain::Area;
 use crate::heightfield::Context;
-use crate::noise::CubeTile;
 use crate::noise::math::max;
 use crate::scatter::{Aabb, Instance};
 use alloc::vec::Vec;
@@ -27,22 +26,6 @@ pub(crate) struct Plants {
 pub(super) enum Sites {
     Flat(FlatSites),
     Round(RoundSites),
-}
-
-/// A piece of ground to plant.
-#[derive(Clone, Copy)]
-pub(crate) enum Area {
-    Rectangle(Aabb<2>),
-    Tile(CubeTile),
-}
-
-impl Area {
-    pub(crate) fn disc(self, domain: Domain) -> Disc {
-        match self {
-            Self::Rectangle(area) => domain.disc_around(area),
-            Self::Tile(tile) => domain.disc_of_tile(tile),
-        }
-    }
 }
 
 impl Plants {

@@ -1,4 +1,4 @@
-//! A circle, a path or a polygon, as a feature or a layer of kind `distance` gives it.
+//! A circle, a path or a polygon, as a feature, an exclusion or a layer of kind `distance` gives it.
 
 use super::leaf::Leaf;
 use super::section::{Section, list, plain, point};
@@ -16,7 +16,7 @@ pub(crate) enum Outline {
 }
 
 impl Outline {
-    /// A feature's, which must have a size.
+    /// A feature's or an exclusion's, which must have a size.
     pub(super) fn read(keys: &mut Section<'_>) -> Result<Self, Error> {
         Ok(if let Some(path) = keys.optional("path", points)? {
             Self::Path {
@@ -50,6 +50,6 @@ impl Outline {
     }
 }
 
-pub(super) fn points(leaf: Leaf<'_>) -> Result<Vec<[f64; 2]>, Error> {
+fn points(leaf: Leaf<'_>) -> Result<Vec<[f64; 2]>, Error> {
     list(leaf, 1..=4096, "a list of 1 to 4096 points, each [x, z]", point)
 }

@@ -3,8 +3,8 @@
 use super::colour::Srgb;
 use super::layer::Input;
 use super::leaf::Leaf;
-use super::outline::points;
-use super::section::{Section, list, name, pair, plain, point, within};
+use super::outline::Outline;
+use super::section::{Section, list, name, pair, plain, within};
 use crate::Error;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -20,11 +20,12 @@ pub(crate) struct ScatterSpec {
 }
 
 #[derive(Clone, Debug, Serialize)]
-#[serde(untagged)]
-pub(crate) enum ExclusionSpec {
-    Circle { centre: [f64; 2], radius: f64 },
-    Path { path: Vec<[f64; 2]>, width: f64 },
-    Polygon { polygon: Vec<[f64; 2]>, margin: f64 },
+pub(crate) struct ExclusionSpec {
+    #[serde(flatten)]
+    pub(crate) outline: Outline,
+    /// Only a polygon has one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) margin: Option<f64>,
 }
 
 /// Sites at one distance, and the classes that may stand on them.
@@ -134,23 +135,9 @@ impl ScatterSpec {
 impl ExclusionSpec {
     fn read(table: Leaf<'_>) -> Result<Self, Error> {
         Section::read(table, |keys| {
-            Ok(if let Some(path) = keys.optional("path", points)? {
-                Self::Path {
-                    path,
-                    width: keys.required("width", "the path's width, in metres", plain)?,
-                }
-            } else if let Some(polygon) = keys.optional("polygon", points)? {
-                Self::Polygon { polygon, margin: keys.or("margin", 0.0)? }
-            } else {
-                Self::Circle {
-                    centre: keys.required(
-                        "centre",
-                        "[x, z]; or else a `path` or a `polygon`",
-                        point,
-                    )?,
-                    radius: keys.required("radius", "the circle's radius, in metres", plain)?,
-                }
-            })
+            let outline = Outline::read(keys)?;
+            let margin = matches!(outline, Outline::Polygon { .. }).then(|| keys.or("margin", 0.0));
+            Ok(Self { outline, margin: margin.transpose()? })
         })
     }
 }

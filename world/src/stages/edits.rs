@@ -4,7 +4,7 @@ use super::moved::{Moved, filled_by};
 use super::stage::Stage;
 use crate::domain::{Coordinates, Disc, Domain};
 use crate::edits::{Edits, Store};
-use crate::layers::{Alteration, Effect, Layers, Paint};
+use crate::layers::{Effect, Layers, Paint};
 use crate::noise::NoiseFn;
 use crate::spec::Output;
 use crate::{Error, earthworks};
@@ -44,14 +44,12 @@ fn lay<const D: usize>(
         Paint { biome, key: "edits".into(), weight: on.field(weight) }
     });
     let own = edits.clone();
-    let effect_in = Arc::new(move |Disc { centre, radius }| match on.place_under(centre) {
+    let effect_in = move |Disc { centre, radius }| match on.place_under(centre) {
         centre if !own.reaches(centre, radius, 0.0) => Effect::None,
         centre if own.materials(centre, radius, 0.0).is_empty() => Effect::Ground,
         _ => Effect::Paint,
-    });
-    let (works, grounds) = (&mut layers.works, [before, after.clone()]);
-    works.alterations.push(Alteration { grounds, coat: works.coats.len(), effect_in });
-    works.coats.push(coat.collect());
+    };
+    layers.works.add_alteration([before, after.clone()], coat.collect(), effect_in);
     Moved {
         outputs: [(Output::Ground, after)].into(),
         ceiling: edits.ceiling(ceiling),

@@ -8,7 +8,7 @@ use crate::Error;
 use crate::domain::{Disc, Domain, Field, Shared, share};
 use crate::earthworks::{Feature, Features, PadParams, RoadParams, StampParams};
 use crate::heightfield::Context;
-use crate::layers::{Alteration, Effect, Layers, Outputs, Paint};
+use crate::layers::{Effect, Layers, Outputs, Paint};
 use crate::noise::{Batch, NoiseFn, constant};
 use crate::spec::{Dressing, FeatureKind, FeatureSpec, Output};
 use alloc::format;
@@ -83,15 +83,14 @@ fn lay<C: Bounded<D>, const D: usize>(
     });
     let coat = coat.collect::<Result<_, Error>>()?;
     let own = features.clone();
-    let effect_in = Arc::new(move |Disc { centre, radius }| match on.place_under(centre) {
+    let effect_in = move |Disc { centre, radius }| match on.place_under(centre) {
         centre if !own.reaches(centre, radius) => Effect::None,
         centre if own.materials(centre, radius).is_empty() => Effect::Ground,
         _ => Effect::Paint,
-    });
-    let (works, grounds) = (&mut layers.works, [before, after]);
-    works.alterations.push(Alteration { grounds, coat: works.coats.len(), effect_in });
-    works.coats.push(coat);
-    works.clearings.push(field(on, &features, Features::fill_clearing));
+    };
+    layers.works.add_alteration([before, after], coat, effect_in);
+    layers.works.clearings.push(field(on, &features, Features::fill_clearing));
+    layers.works.features = Some(features.clone());
 
     let roads = (1..).zip(features.roads());
     let roads = roads.map(|(id, route)| Road::new(on, layers.domain, &route, (id, None))).collect();

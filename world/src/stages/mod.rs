@@ -17,15 +17,18 @@ mod water;
 
 pub(crate) use pipeline::Pipeline;
 pub(crate) use rivers::basin_warning;
-pub(crate) use roads::{Habitat, Habitats, Piece, Settlements, leave_unsettled};
+pub(crate) use roads::{Habitat, Habitats, Settlements};
 pub use roads::{Road, Site};
 pub(crate) use stage::padded;
 
 use crate::Error;
+use crate::domain::share;
 use crate::edits::Edits;
 use crate::erosion::Cache;
 use crate::heightfield::{Context, GridRef, Region};
 use crate::layers::Layers;
+use crate::noise::constant;
+use crate::spec::Output;
 
 /// The stages between the base, which is `terrain.height`, and the finished ground. A world runs those that its recipe has.
 const NATURAL: &[stage::Build] = &[
@@ -52,6 +55,20 @@ pub(crate) fn natural(
     roads::check(layers.spec)?;
     let mut pipeline = Pipeline::base(layers, cache)?;
     pipeline.extend(NATURAL, layers, cx).map(|()| pipeline)
+}
+
+/// Gives the natural world the outputs of its earthworks too, as they are far from any, since that world's cover is built
+/// from the same layers.
+pub(crate) fn leave_unbuilt(layers: &mut Layers<'_>) -> Result<(), Error> {
+    let (spec, domain) = (layers.spec, layers.domain);
+    let planned =
+        [spec.sites.as_ref().map(|_| Output::Site), spec.roads.as_ref().map(|_| Output::Road)];
+    let planned = planned.into_iter().flatten().map(|output| (output, 0.0));
+    for (output, value) in planned.chain(features::outputs_of(&spec.features)) {
+        let field = domain.field(|| Ok(share(constant(value))), || Ok(share(constant(value))))?;
+        layers.outputs.insert(output, field);
+    }
+    Ok(())
 }
 
 impl Pipeline {

@@ -3,15 +3,14 @@
 use super::World;
 use crate::Error;
 use crate::compile::Compiled;
-use crate::domain::Disc;
-use crate::earthworks::Stroke;
+use crate::domain::{Area, Disc};
+use crate::earthworks::{Stroke, Tool};
 use crate::edits::{Change, Edits};
 use crate::heightfield::Region;
 use crate::layers::Effect;
 use crate::lod::NodeId;
 use crate::noise::CubeTile;
 use crate::noise::math::{clamp, max};
-use crate::plants::Area;
 use crate::scatter::Aabb;
 use alloc::sync::Arc;
 use glam::{DVec2, DVec3};
@@ -45,7 +44,7 @@ impl World {
     pub fn apply(&self, edits: &mut Edits, stroke: &Stroke<3>) -> Result<Change, Error> {
         let unedited = &self.foundation.unedited.pipeline;
         edits.check(unedited.domain)?;
-        if let Some(material) = stroke.material() {
+        if let Tool::Paint(material) = stroke.tool() {
             Error::check("material", usize::from(material), 0..=self.biomes().len() - 1)?;
         }
         edits.apply(stroke, &unedited.ground)

@@ -8,6 +8,7 @@ use crate::Error;
 use crate::chunk::{self, Chunk, ChunkParams};
 use crate::compile::{Compiled, Foundation};
 use crate::cover::{self, Biome, Maps, Surveyor};
+use crate::domain::Area;
 use crate::edits::Edits;
 use crate::erosion::{River, Waters};
 use crate::heightfield::{Context, GridMut, GridRef, Region};
@@ -15,7 +16,7 @@ use crate::lod::{LodTree, Node, NodeId, RegularTree, Topology};
 use crate::mesh::{Mesh, PatchParams};
 use crate::noise::math::max;
 use crate::noise::{Batch, Interval, NoiseFn};
-use crate::plants::{Area, Kind};
+use crate::plants::Kind;
 use crate::scatter::{Aabb, Instance, Surface};
 use crate::spec::Output;
 use alloc::string::String;
@@ -132,14 +133,16 @@ impl World {
         maps: &mut Maps,
         cx: &mut Context<'_>,
     ) -> Result<(), Error> {
-        if self.surveyor().region(region, heights, self.parts.follows_ground, maps, cx)? {
+        if !self.parts.follows_ground {
+            return self.surveyor().region(region, heights, maps, cx);
+        }
+        if self.surveyor().region_if_own(region, heights, maps, cx)? {
             return Ok(());
         }
         let inside = heights.window([region.margin_in(heights.size())?; 2], region.size())?;
         let edits = Some(&self.edits).filter(|edits| !edits.is_empty());
         let given = self.foundation.altered(edits, Some((region, inside)))?;
-        let surveyor = given.surveyor(self.footprint, self.elapsed);
-        surveyor.region(region, heights, false, maps, cx).map(drop)
+        given.surveyor(self.footprint, self.elapsed).region(region, heights, maps, cx)
     }
 
     /// The metres from the ground up to the water at each sample of `maps`, which cover `region`. They are

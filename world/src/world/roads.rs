@@ -3,11 +3,12 @@
 use super::World;
 use crate::Error;
 use crate::chunk::footprint_of_level;
+use crate::domain::Area;
 use crate::earthworks::RouteParams;
-use crate::heightfield::Region;
+use crate::heightfield::{Context, Region};
 use crate::lod::NodeId;
 use crate::scatter::Aabb;
-use crate::stages::{Piece, Road, Settlements, Site};
+use crate::stages::{Road, Settlements, Site};
 use alloc::vec::Vec;
 
 impl World {
@@ -28,8 +29,8 @@ impl World {
     ///
     /// If the region is over 128 of `sites.spacing` square or is not within ±1e12, or the ground is not finite.
     pub fn sites_in(&self, region: Region) -> Result<Vec<Site>, Error> {
-        let piece = Piece::Rectangle(Aabb::spanned_by(region));
-        self.settlements().map_or(Ok(Vec::new()), |stage| stage.sites(piece))
+        let area = Area::Rectangle(Aabb::spanned_by(region));
+        self.settlements().map_or(Ok(Vec::new()), |stage| stage.sites(area))
     }
 
     /// The roads that touch `region` or come within 2 m of it, each whole, in the order of their ids. They are the same at
@@ -42,8 +43,8 @@ impl World {
     ///
     /// As for [`World::sites_in`].
     pub fn roads_in(&self, region: Region) -> Result<Vec<Road>, Error> {
-        let piece = Piece::Rectangle(Aabb::spanned_by(region));
-        self.roads(self.settlements(), piece)
+        let area = Area::Rectangle(Aabb::spanned_by(region));
+        self.roads(self.settlements(), area)
     }
 
     /// The sites that touch a node of the world's quadtree. A node whose [patch](World::patch) is too coarse to show any
@@ -53,8 +54,8 @@ impl World {
     ///
     /// If the tree has no such node, and as for [`World::sites_in`].
     pub fn sites_on(&self, id: NodeId) -> Result<Vec<Site>, Error> {
-        let (stage, piece) = self.settled_node(id)?;
-        stage.map_or(Ok(Vec::new()), |stage| stage.sites(piece))
+        let (stage, area) = self.settled_node(id)?;
+        stage.map_or(Ok(Vec::new()), |stage| stage.sites(area))
     }
 
     /// The same for roads, each of which is whole. Once the node's patch is built, little is left to plan.
@@ -63,7 +64,7 @@ impl World {
     ///
     /// As for [`World::sites_on`].
     pub fn roads_on(&self, id: NodeId) -> Result<Vec<Road>, Error> {
-        self.settled_node(id).and_then(|(stage, piece)| self.roads(stage, piece))
+        self.settled_node(id).and_then(|(stage, area)| self.roads(stage, area))
     }
 
     /// Whether the ground shows sites and roads at a `footprint`: the recipe has some, and its `sites.coarsest` is wider.
@@ -76,24 +77,28 @@ impl World {
     ///
     /// ```
     /// use cuesta::earthworks::RouteParams;
+    /// use cuesta::heightfield::Context;
     /// use cuesta::{Recipe, World};
     ///
     /// let world = World::new(&Recipe::preset("meadow")?)?;
-    /// let lane = world.route([0.0, 0.0], [600.0, 250.0], RouteParams::default().max_grade(0.1))?;
+    /// let gentle = RouteParams::default().max_grade(0.1);
+    /// let lane = world.route([0.0, 0.0], [600.0, 250.0], gentle, &mut Context::new())?;
     /// assert_eq!(lane.points()[0], [0.0, world.height_at([0.0, 0.0]).into(), 0.0]);
     /// # Ok::<(), cuesta::Error>(())
     /// ```
     ///
     /// # Errors
     ///
-    /// As for [`RouteParams::build`], or if a position is off a bounded map.
+    /// As for [`RouteParams::build`], if a position is off a bounded map, or if the work is cancelled, which stops it
+    /// within about one tile of rivers.
     pub fn route(
         &self,
         from: impl Into<[f64; 2]>,
         to: impl Into<[f64; 2]>,
         params: RouteParams,
+        cx: &mut Context<'_>,
     ) -> Result<Road, Error> {
-        self.parts.pipeline.route([from.into(), to.into()], params, self.footprint)
+        self.parts.pipeline.route([from.into(), to.into()], params, self.footprint, cx)
     }
 
     fn settlements(&self) -> Option<&dyn Settlements> {
@@ -101,21 +106,21 @@ impl World {
     }
 
     /// Those of features, and then those that `stage` plans.
-    fn roads(&self, stage: Option<&dyn Settlements>, piece: Piece) -> Result<Vec<Road>, Error> {
-        let mut roads = self.parts.pipeline.drawn_roads(piece);
-        roads.extend(stage.map_or(Ok(Vec::new()), |stage| stage.roads(piece))?);
+    fn roads(&self, stage: Option<&dyn Settlements>, area: Area) -> Result<Vec<Road>, Error> {
+        let mut roads = self.parts.pipeline.drawn_roads(area);
+        roads.extend(stage.map_or(Ok(Vec::new()), |stage| stage.roads(area))?);
         Ok(roads)
     }
 
     /// The stage, if the node's patch shows sites, and the node's ground.
-    fn settled_node(&self, id: NodeId) -> Result<(Option<&dyn Settlements>, Piece), Error> {
+    fn settled_node(&self, id: NodeId) -> Result<(Option<&dyn Settlements>, Area), Error> {
         let (tree, level) = (self.tree(), id.level());
         if level > tree.depth() || id.tile().is_some() != self.radius().is_some() {
             return Err(Error::invalid("id", format_args!("{id:?}"), "a node of the world's tree"));
         }
-        let piece = match id.tile() {
-            Some(tile) => Piece::Tile(tile),
-            None => Piece::Rectangle(Aabb::spanned_by(Region::chunk(
+        let area = match id.tile() {
+            Some(tile) => Area::Tile(tile),
+            None => Area::Rectangle(Aabb::spanned_by(Region::chunk(
                 id.index(),
                 tree.cells(),
                 tree.spacing(level),
@@ -123,6 +128,6 @@ impl World {
         };
         let shown =
             self.settlements().filter(|stage| stage.show_at(footprint_of_level(tree, level)));
-        Ok((shown, piece))
+        Ok((shown, area))
     }
 }

@@ -343,10 +343,15 @@ fn what_cannot_be_honoured_is_refused_by_its_key() {
         (PLANE, river(&knot, 9.0), "features.0.path", "cross itself"),
         (PLANE, lake(LAKE, 400.0) + &lake([2900.0, 2900.0], 410.0), "features.1", "`features.0`"),
         (PLANE, climb.clone(), "features.2.path", "downhill"),
+        (PLANET, river(&RIVER, 400.0), "features.0.width", "cell_size"),
+        (PLANET, river(&knot, 9.0), "features.0.path", "cross itself"),
         (BOUNDED, climb, "features.2.path", "downhill"),
         (BOUNDED, river(&knot, 9.0), "features.0.path", "cross itself"),
     ] {
-        let error = recipe(domain, 1, 30.0, &features).and_then(|it| World::new(&it)).err();
+        // Where a river ends depends on the ground, so a climb or a loop is found only when the world is built.
+        let recipe = recipe(domain, 1, 30.0, &features);
+        assert_eq!(recipe.is_ok(), ["downhill", "cross itself"].contains(&words), "{features}");
+        let error = recipe.and_then(|it| World::new(&it)).err();
         let error = error.unwrap_or_else(|| panic!("{features} is accepted"));
         assert!(error.name() == key && error.to_string().contains(words), "{features}: {error}");
     }

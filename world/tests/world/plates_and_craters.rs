@@ -29,7 +29,7 @@ fn the_layers_are_the_outputs_of_the_librarys_plates() -> Result<(), Error> {
         layers.a.kind = 'plates'
         layers.rough = { kind = 'plates', detail = 0.5 }\n";
     let world = World::new(&planet(5e6, &(text.to_owned() + &layers.concat()))?)?;
-    let plates = PlatesParams::default().count(9).land(0.6).cells(24).build(5e6, Seed::new(9))?;
+    let plates = PlatesParams::default().count(9).land(0.6).cells(24).build(Seed::new(9), 5e6)?;
     for (name, wanted) in [
         ("a", plates.clone().boxed()),
         ("rough", plates.with_detail(constant(0.5)).boxed()),
@@ -75,7 +75,7 @@ fn the_layers_are_the_librarys_craters_and_one_can_show_anothers() -> Result<(),
         layers.ejecta = { kind = 'craters', of = 'a', output = 'ejecta' }";
     let params = CratersParams::default().largest(900.0).density(0.1).fresh(0.1);
     let seed = Seed::new(9).named("layers.a").indexed(3);
-    let (flat, round) = (params.build(seed)?, params.build_on_sphere(3000.0, seed)?);
+    let (flat, round) = (params.build(seed)?, params.build_on_sphere(seed, 3000.0)?);
     let (plane, moon) = (world(layers), World::new(&planet(3000.0, layers)?)?);
     for (position, point) in places(3000.0) {
         let read = |world: &World| {

@@ -199,7 +199,9 @@ fn sites_keep_to_their_biomes_and_all_keeps_to_a_bounded_map() -> Result<(), Err
     let roads = bounded.roads_in(square([0.0; 3], 11, 600.0))?;
     let is_on = |&[x, _, z]: &[f64; 3]| (3.0..1497.0).contains(&x) && (3.0..2097.0).contains(&z);
     assert!(roads.len() >= 3 && roads.iter().flat_map(Road::points).all(is_on));
-    let error = bounded.route([100.0, 100.0], [-100.0, 100.0], RouteParams::default()).unwrap_err();
+    let error = bounded
+        .route([100.0, 100.0], [-100.0, 100.0], RouteParams::default(), &mut Context::new())
+        .unwrap_err();
     assert_eq!((error.name(), error.value()), ("to", "off the map"));
     Ok(())
 }
@@ -211,6 +213,7 @@ fn on_a_planet_roads_cross_a_cubes_edges_and_patches_agree_along_them() -> Resul
         [2356.0, -1846.0],
         [2500.0, -1700.0],
         RouteParams::default().corridor(100.0),
+        &mut Context::new(),
     )?;
     let roads = world.roads_in(square(corner.points()[0], 11, 100.0))?;
     let depth = world.tree().depth();
@@ -274,7 +277,12 @@ fn the_frontiers_bridges_leave_its_rivers_running() -> Result<(), Error> {
     let road = roads.iter().find(|road| !road.bridges().is_empty()).unwrap();
     let [from, to] =
         [0, road.points().len() - 1].map(|end| [0, 2].map(|axis| road.points()[end][axis]));
-    assert!(!natural.route(from, to, RouteParams::default().corridor(200.0))?.bridges().is_empty());
+    assert!(
+        !natural
+            .route(from, to, RouteParams::default().corridor(200.0), &mut Context::new())?
+            .bridges()
+            .is_empty()
+    );
     Ok(())
 }
 
@@ -286,8 +294,12 @@ fn a_route_bridges_the_river_of_an_eroded_map() -> Result<(), Error> {
          layers.side = { kind = 'curve', source = { kind = 'x' }, keys = [[0, 40], [500, 0], [1000, 40]] }
          layers.a = { kind = 'add', inputs = ['side', { kind = 'z', amplitude = -0.05 }] }",
     );
-    let road =
-        valley.route([250.0, 750.0], [750.0, 750.0], RouteParams::default().corridor(100.0))?;
+    let road = valley.route(
+        [250.0, 750.0],
+        [750.0, 750.0],
+        RouteParams::default().corridor(100.0),
+        &mut Context::new(),
+    )?;
     let positions: Vec<_> = road.points().iter().map(|&[x, _, z]| [x, z]).collect();
     let depths = values(valley.output("water").unwrap(), &positions);
     let wet: Vec<usize> = (0..depths.len()).filter(|&at| depths[at] > 0.0).collect();
@@ -326,4 +338,16 @@ fn ground_that_is_too_high_to_plan_on_stays_finite() {
     let text = "layers.a = { kind = 'perlin', wavelength = 3000, amplitude = 1e15 }\nsites.kinds.farm = {}\nroads = {}";
     let heights = crate::heights(&crate::world(text), Region::new([0, 0], [9, 9], 10.0).unwrap());
     assert!(heights.rows().flatten().all(|height| height.is_finite()));
+}
+
+#[test]
+fn planned_roads_go_round_a_pad() -> Result<(), Error> {
+    let region = square([0.0; 3], 3, 500.0);
+    let roads = settled("").roads_in(region)?;
+    let [x, _, z] = roads[0].points()[roads[0].points().len() / 2];
+    let land = LAND.replace("[-300, 0], radius = 5", &format!("[{x}, {z}], radius = 15"));
+    let roads = world(&format!("{land}{SETTLED}")).roads_in(square([x, 0.0, z], 3, 500.0))?;
+    let distances = roads.iter().flat_map(Road::points).map(|at| apart(*at, [x, at[1], z]));
+    assert!((25.0..500.0).contains(&distances.fold(f64::MAX, |a, b| if a < b { a } else { b })));
+    Ok(())
 }

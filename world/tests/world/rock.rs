@@ -45,12 +45,12 @@ fn the_layers_are_the_librarys_landforms() -> Result<(), Error> {
     let (ramp, seed) = (world.layer("ramp").unwrap(), Seed::new(9));
     let gullies = GulliesParams::default().spacing(50.0).min_slope(20_f32.to_radians());
     let cut = gullies.build(
-        Hillside::new(ramp).mask(cuesta::noise::constant(0.5)),
         seed.named("layers.cut").indexed(0),
+        Hillside::new(ramp).mask(cuesta::noise::constant(0.5)),
     )?;
     let outcrops = OutcropsParams::default().exposure(0.8);
     let crags =
-        outcrops.build(Hillside::new(cut).guide(ramp), seed.named("layers.a").indexed(3))?;
+        outcrops.build(seed.named("layers.a").indexed(3), Hillside::new(cut).guide(ramp))?;
     assert_eq!(patch(&world)[[23, 14]], crags.sample([21.0, 35.0]));
     assert_ne!(patch(&world)[[23, 14]], ramp.sample([21.0, 35.0]));
     Ok(())

@@ -4,7 +4,7 @@ use super::library::cuesta_status;
 use super::places::{cuesta_node, cuesta_region, read_node, read_region};
 use super::worlds::cuesta_world;
 use crate::boundary::{ArrayOut, Failure, Handle, In, Out, call, choice, lock};
-use cuesta::earthworks::Stroke;
+use cuesta::earthworks::{Stroke, Tool};
 use cuesta::{Change, Edits, Error, World};
 use std::sync::Mutex;
 
@@ -65,6 +65,24 @@ impl Default for cuesta_stroke {
 }
 
 impl cuesta_stroke {
+    fn of(stroke: &Stroke<3>) -> Result<Self, Error> {
+        use cuesta_tool::*;
+        let (tool, amount, target) = match stroke.tool() {
+            Tool::Raise(metres) if metres.is_sign_negative() => (CUESTA_LOWER, -metres, 0),
+            Tool::Raise(metres) => (CUESTA_RAISE, metres, 0),
+            Tool::Flatten(height) => (CUESTA_FLATTEN, height, 0),
+            Tool::Smooth => (CUESTA_SMOOTH, 0.0, 0),
+            Tool::Paint(biome) => (CUESTA_PAINT, 0.0, biome.into()),
+            Tool::Fell(id) => (CUESTA_FELL, 0.0, id),
+            other => {
+                return Err(Error::invalid("tool", format_args!("{other:?}"), "a `cuesta_tool`"));
+            }
+        };
+        let (centre, radius) = (stroke.centre(), stroke.radius());
+        let [strength, hardness] = stroke.strength_and_hardness();
+        Ok(Self { tool: tool as u32, amount, centre, radius, target, strength, hardness })
+    }
+
     fn checked(&self) -> Result<Stroke<3>, Failure> {
         use cuesta_tool::*;
         let Self { amount, centre, radius, target, .. } = *self;
@@ -95,15 +113,6 @@ pub(super) fn read_edits(edits: Handle<cuesta_edits>) -> Result<Edits, Failure> 
     Ok(lock(&edits.get("edits")?.0)?.clone())
 }
 
-fn apply(
-    world: Handle<cuesta_world>,
-    edits: Handle<cuesta_edits>,
-    stroke: &Stroke<3>,
-) -> Result<(), Failure> {
-    world.get("world")?.0.apply(&mut *lock(&edits.get("edits")?.0)?, stroke)?;
-    Ok(())
-}
-
 /// Gives a copy of the edits that a world shows. A new world has none.
 #[unsafe(no_mangle)]
 pub extern "C" fn cuesta_world_edits(
@@ -132,6 +141,7 @@ pub extern "C" fn cuesta_stroke_defaults(
 }
 
 /// Adds a stroke to `edits`. No world shows it until `cuesta_world_with_edits` or `cuesta_streamer_set_edits`.
+/// Players who apply the same strokes in the same order get the same bits.
 #[unsafe(no_mangle)]
 pub extern "C" fn cuesta_world_apply(
     world: Handle<cuesta_world>,
@@ -139,7 +149,11 @@ pub extern "C" fn cuesta_world_apply(
     stroke: In<cuesta_stroke>,
     stroke_size: usize,
 ) -> cuesta_status {
-    call(|| apply(world, edits, &stroke.sized("stroke", stroke_size)?.checked()?))
+    call(|| {
+        let stroke = stroke.sized("stroke", stroke_size)?.checked()?;
+        world.get("world")?.0.apply(&mut *lock(&edits.get("edits")?.0)?, &stroke)?;
+        Ok(())
+    })
 }
 
 /// Gives a stroke as about 50 bytes, to send to other players. Its numbers are checked when it is applied.
@@ -156,15 +170,19 @@ pub extern "C" fn cuesta_stroke_to_bytes(
     })
 }
 
-/// Adds such a stroke to `edits`. Players who apply the same strokes in the same order get the same bits.
+/// Reads such bytes. A server can then hold the stroke to its own rules, before it applies it. A dig comes back as
+/// `CUESTA_LOWER`, and `amount` is never negative for that or `CUESTA_RAISE`.
 #[unsafe(no_mangle)]
-pub extern "C" fn cuesta_world_apply_bytes(
-    world: Handle<cuesta_world>,
-    edits: Handle<cuesta_edits>,
+pub extern "C" fn cuesta_stroke_from_bytes(
     bytes: In<u8>,
     count: usize,
+    stroke: Out<cuesta_stroke>,
+    stroke_size: usize,
 ) -> cuesta_status {
-    call(|| apply(world, edits, &Stroke::from_bytes(bytes.slice("bytes", count)?)?))
+    call(|| {
+        let out = stroke.sized("stroke", stroke_size)?;
+        out.set(cuesta_stroke::of(&Stroke::from_bytes(bytes.slice("bytes", count)?)?)?)
+    })
 }
 
 /// The same world with `edits`, as they are now, in place of its own. The two share their cache, so it costs little.

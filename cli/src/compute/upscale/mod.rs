@@ -133,7 +133,7 @@ impl Upscale {
         let gullies = GulliesParams::default()
             .spacing(clamped(GULLY_SPACING * self.cell_side(), [0.1, 1e5]))
             .strength(GULLY_STRENGTH)
-            .build(Hillside::new(eroded), self.seed.named("gullies"))?;
+            .build(self.seed.named("gullies"), Hillside::new(eroded))?;
         // Crags are about as large in any survey, but one that is fine shows its own.
         let ratio = self.cell_side() / TUNED_CELL;
         let size = if ratio < 1.0 { ratio } else { ratio.sqrt() };
@@ -142,7 +142,7 @@ impl Upscale {
         OutcropsParams::default()
             .size(clamped(size * OUTCROP_SIZE, [0.01, 100.0]))
             .strength(OUTCROP_STRENGTH)
-            .build(Hillside::new(gullies).guide(eroded).mask(mask), self.seed.named("outcrops"))
+            .build(self.seed.named("outcrops"), Hillside::new(gullies).guide(eroded).mask(mask))
     }
 
     /// Makes each sample NaN whose middle lies in a cell of the survey with no data.

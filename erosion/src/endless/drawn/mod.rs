@@ -19,6 +19,7 @@ mod placing;
 mod reading;
 mod valleys;
 
+pub(super) use placing::lay_out;
 pub(super) use reading::{NearBasins, ShoreDistances};
 
 use super::reach::{Origin, Reach};

@@ -11,13 +11,13 @@ use crate::endless::channel::bank_height;
 use crate::endless::line::{Line, distance, unit};
 use crate::endless::reach::{Origin, Reach, Station};
 use crate::endless::rough::Rough;
-use crate::endless::{Model, valley_floors};
+use crate::endless::{EndlessRiversParams, MAX_RIVER_WIDTH, Model, valley_floors};
 use alloc::collections::BTreeSet;
 use alloc::format;
 use alloc::vec::Vec;
 use cuesta_heightfield::Context;
-use cuesta_noise_core::Error;
 use cuesta_noise_core::math::{max, min};
+use cuesta_noise_core::{Error, Seed};
 
 /// Generated rivers within this many cells of drawn water are removed. Tuned by eye.
 const CLEARANCE: f32 = 0.5;
@@ -45,23 +45,31 @@ struct Stretch<'a> {
     mouth: Option<Station>,
 }
 
+/// Finds every fault of `waters` that does not depend on the land.
+pub(in crate::endless) fn lay_out(
+    waters: &DrawnWaters,
+    params: EndlessRiversParams,
+    sea: f32,
+    seed: Seed,
+) -> Result<Layout<'_>, Error> {
+    let most = (MAX_RIVER_WIDTH * params.cell_size) as f32;
+    for river in &waters.rivers {
+        let widest = river.widths.iter().copied().fold(0.0, max);
+        if widest > most {
+            let allowed = format_args!("at most {most}, which is ten times `cell_size`");
+            return Err(Error::invalid(&format!("{}.width", river.name), widest, allowed));
+        }
+    }
+    Layout::new(waters, params.cell_size, sea, params.meanders, seed.named("drawn"))
+}
+
 pub(super) fn place(
     network: &mut Network<'_>,
     waters: &DrawnWaters,
     cx: &Context<'_>,
 ) -> Result<(), Error> {
     let model = network.model;
-    for river in &waters.rivers {
-        let widest = river.widths.iter().copied().fold(0.0, max);
-        if widest > model.widest() {
-            let allowed =
-                format_args!("at most {}, which is ten times `cell_size`", model.widest());
-            return Err(Error::invalid(&format!("{}.width", river.name), widest, allowed));
-        }
-    }
-    let (params, seed) = (model.params, model.seed.named("drawn"));
-    let Layout { rivers, lakes, basins } =
-        Layout::new(waters, params.cell_size, model.sea, params.meanders, seed)?;
+    let Layout { rivers, lakes, basins } = lay_out(waters, model.params, model.sea, model.seed)?;
     let levels: Vec<f32> = basins.iter().map(|basin| basin.level).collect();
     network.lakes.extend(basins.into_iter().map(|basin| PlacedLake { basin, outlet: None }));
     for (lake, &level) in lakes.iter().zip(&levels) {

@@ -27,6 +27,7 @@ pub use area::PlanetArea;
 
 use super::view_tile::ViewTile;
 use super::{Cache, EndlessRivers, EndlessRiversParams, Model, Quantity, RiverMaps, prefetch};
+use crate::DrawnWaters;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 use borders::Borders;
@@ -60,7 +61,7 @@ const LEAST_RADIUS_CELLS: f64 = 16.0;
 /// let (seed, cache, radius) = (Seed::new(7), Cache::new(64 << 20), 30_000.0);
 /// let base = Perlin::new(seed, 30_000.0)?.fbm(8)?.scale(1500.0);
 /// let (params, maps) = (EndlessRiversParams::v2().cell_size(500.0), RiverMaps::default());
-/// let planet = params.build_planet(seed, radius, base, Some(0.0), maps, &mut Context::new())?;
+/// let planet = params.build_on_sphere(seed, radius, base, Some(0.0), maps, &mut Context::new())?;
 ///
 /// let at_the_pole = planet.view(Quantity::Height, &cache).sample([0.0, radius, 0.0]);
 /// for river in planet.rivers_in(CubeTile::new(CubeFace::PosY, 0, [0, 0])?, 1000.0, &cache)? {
@@ -106,7 +107,7 @@ impl EndlessRiversParams {
     /// # Errors
     ///
     /// As for [`EndlessRiversParams::build`], if the radius is not from 16 to 1e9, or if `cx` is cancelled.
-    pub fn build_planet(
+    pub fn build_on_sphere(
         self,
         seed: Seed,
         radius: f64,
@@ -115,20 +116,51 @@ impl EndlessRiversParams {
         maps: RiverMaps<3>,
         cx: &mut Context<'_>,
     ) -> Result<PlanetRivers, Error> {
-        let sea = self.check(sea_level)?;
-        Error::check("radius", radius, LEAST_RADIUS_CELLS..=1e9)?;
-        let cell_size = min(self.cell_size, radius / LEAST_RADIUS_CELLS);
-        let params = Self { keep_land: true, cell_size, basin_size: radius, ..self };
-        let mut setting =
-            Setting { params, seed, radius, base: Arc::new(base), maps, sea, coarsest: 1 };
-        while FRAC_PI_2 * radius / setting.cell() > MAX_CELLS {
-            setting.coarsest += 1;
-        }
+        let setting = Setting::new(self, seed, radius, Arc::new(base), sea_level, maps)?;
         solve::solve(setting, cx).map(|planet| PlanetRivers(Arc::new(planet)))
+    }
+
+    /// As [`EndlessRiversParams::check_drawn`], for a planet. The land decides which chart each water goes to, so here it
+    /// goes to the nearest, which stretches it least.
+    #[doc(hidden)]
+    pub fn check_drawn_on_sphere(
+        self,
+        seed: Seed,
+        radius: f64,
+        sea_level: Option<f32>,
+        waters: DrawnWaters<3>,
+    ) -> Result<(), Error> {
+        let maps = RiverMaps::default().drawn(waters);
+        let setting = Setting::new(self, seed, radius, Arc::new(constant(0.0)), sea_level, maps)?;
+        let charts = Chart::all(radius);
+        charts.iter().try_for_each(|&chart| {
+            let owns = |at| charts.iter().all(|other| other.scale(at) >= chart.scale(at));
+            setting.params.check_drawn(seed, sea_level, &drawn::on_chart(&setting, chart, owns)?)
+        })
     }
 }
 
 impl Setting {
+    fn new(
+        params: EndlessRiversParams,
+        seed: Seed,
+        radius: f64,
+        base: Arc<dyn NoiseFn<3>>,
+        sea_level: Option<f32>,
+        maps: RiverMaps<3>,
+    ) -> Result<Self, Error> {
+        let sea = params.check(sea_level)?;
+        Error::check("radius", radius, LEAST_RADIUS_CELLS..=1e9)?;
+        let cell_size = min(params.cell_size, radius / LEAST_RADIUS_CELLS);
+        let params =
+            EndlessRiversParams { keep_land: true, cell_size, basin_size: radius, ..params };
+        let mut setting = Self { params, seed, radius, base, maps, sea, coarsest: 1 };
+        while FRAC_PI_2 * radius / setting.cell() > MAX_CELLS {
+            setting.coarsest += 1;
+        }
+        Ok(setting)
+    }
+
     /// The metres in a cell of the coarsest level.
     fn cell(&self) -> f64 {
         libm::scalbn(self.params.cell_size, self.coarsest)

@@ -1,6 +1,7 @@
 //! With the newer defaults, the land stays what it was, and its rain and rock matter.
 
 use super::*;
+use cuesta_erosion::heightfield::Context;
 use cuesta_erosion::{Mouth, RiverMaps};
 use cuesta_noise_core::{constant, from_fn};
 
@@ -53,7 +54,7 @@ fn tableland() -> impl NoiseFn<2> {
 
 fn on_tableland(maps: RiverMaps) -> EndlessRivers {
     let params = EndlessRiversParams::v2().basin_size(1e5).strength(2.0);
-    params.build_with(Seed::new(1), tableland(), Some(0.0), maps).unwrap()
+    params.build_with(Seed::new(1), tableland(), Some(0.0), maps, &mut Context::new()).unwrap()
 }
 
 const SIDE: usize = 400;
@@ -159,7 +160,9 @@ fn wild_maps_give_finite_ground() {
     };
     let maps = RiverMaps::default().rainfall(wild()).hardness(wild()).protect(wild());
     let maps = maps.beds(from_fn(|[y]: [f64; 1]| (1.0 / (y % 7.0)) as f32), wild(), wild());
-    let rivers = small_v2().build_with(Seed::new(1), land(6000.0), Some(0.0), maps).unwrap();
+    let rivers = small_v2()
+        .build_with(Seed::new(1), land(6000.0), Some(0.0), maps, &mut Context::new())
+        .unwrap();
     let (region, cache) = (Region::new([0, 0], [90; 2], 20.0).unwrap(), roomy());
     for quantity in QUANTITIES {
         assert!(

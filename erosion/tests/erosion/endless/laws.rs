@@ -1,6 +1,7 @@
 //! Order, threads and caches change nothing, and any base is bounded work.
 
 use super::*;
+use cuesta_erosion::heightfield::Context;
 use cuesta_noise_core::{constant, from_fn};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -57,7 +58,7 @@ fn so_is_the_newer_one_with_all_its_maps() {
     let maps = maps.beds(beds, share("base"), share("strength")).protect(share("kept"));
     let rivers = EndlessRiversParams::v2()
         .lakes(4.0)
-        .build_with(Seed::new(2), land(2e5), Some(0.0), maps)
+        .build_with(Seed::new(2), land(2e5), Some(0.0), maps, &mut Context::new())
         .unwrap();
     let whole = Region::new([50_000_150, -49_999_800], [192; 2], 2.0).unwrap();
     assert_parts_equal_whole(&rivers, whole, 16 << 20, 2);

@@ -25,7 +25,9 @@ fn params() -> EndlessRiversParams {
 }
 
 fn build(radius: f64, base: impl NoiseFn<3> + 'static, maps: RiverMaps<3>) -> PlanetRivers {
-    params().build_planet(Seed::new(1), radius, base, Some(0.0), maps, &mut Context::new()).unwrap()
+    params()
+        .build_on_sphere(Seed::new(1), radius, base, Some(0.0), maps, &mut Context::new())
+        .unwrap()
 }
 
 /// It is nine tenths land, so the borders between its charts run over land.
@@ -217,7 +219,8 @@ fn a_basin_gets_the_runoff_of_its_area_and_is_closed_only_if_it_is_dry() {
         });
         let (maps, cx) = (RiverMaps::default().runoff(constant(runoff)), &mut Context::new());
         let params = params().river_catchment(1.0).river_width(1000.0);
-        let planet = params.build_planet(Seed::new(1), radius, base, Some(0.0), maps, cx).unwrap();
+        let planet =
+            params.build_on_sphere(Seed::new(1), radius, base, Some(0.0), maps, cx).unwrap();
         let rivers = planet.rivers_in(whole(radius), 1e5, &roomy()).unwrap();
 
         let share = |river: &River| {
@@ -252,7 +255,7 @@ fn any_base_and_radius_gives_finite_ground() {
     }
     for radius in [15.0, 2e9, f64::NAN] {
         let maps = RiverMaps::default();
-        let built = params().build_planet(
+        let built = params().build_on_sphere(
             Seed::new(1),
             radius,
             constant(0.0),
@@ -282,7 +285,7 @@ fn the_solve_is_bounded_reports_its_progress_and_can_be_cancelled() {
         };
         let cx = &mut Context::new().with_cancel(&cancel).with_progress(&report);
         // This radius gives the largest lattice that there is.
-        params().build_planet(
+        params().build_on_sphere(
             Seed::new(1),
             199.9 * CELL * 8192.0 / PI,
             base,

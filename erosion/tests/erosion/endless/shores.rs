@@ -1,6 +1,7 @@
 //! Lakes that overflow, the mouths of rivers, and coasts.
 
 use super::*;
+use cuesta_erosion::heightfield::Context;
 use cuesta_erosion::{Mouth, River};
 use cuesta_noise_core::{constant, from_fn};
 
@@ -85,7 +86,8 @@ fn a_closed_lake_is_smaller_where_less_water_reaches_it() {
     let [dry, wet] = [0.05, 0.5].map(|rain| {
         let maps = cuesta_erosion::RiverMaps::default().rainfall(constant(rain));
         let params = small_v2().basin_size(25_000.0).lakes(0.0);
-        let rivers = params.build_with(Seed::new(5), land(9000.0), None, maps).unwrap();
+        let rivers =
+            params.build_with(Seed::new(5), land(9000.0), None, maps, &mut Context::new()).unwrap();
         let (region, cache) = (Region::new([0, 0], [400; 2], 32.0).unwrap(), roomy());
         let [depths, east] = [Quantity::Water, Quantity::East]
             .map(|q| filled(&rivers.view(q, &cache), region, 32.0));

@@ -2,6 +2,7 @@
 
 use super::*;
 use approx::abs_diff_eq;
+use cuesta_erosion::heightfield::Context;
 use cuesta_erosion::{Mouth, River};
 use cuesta_noise_core::{constant, from_fn};
 use std::collections::BTreeMap;
@@ -100,7 +101,9 @@ fn so_do_rivers_that_keep_the_land_through_every_lake() {
             EndlessRiversParams::v2().lakes(3.0),
             cuesta_erosion::RiverMaps::default().rainfall(rain),
         );
-        let rivers = params.build_with(Seed::new(seed), land(1e5), Some(0.0), maps).unwrap();
+        let rivers = params
+            .build_with(Seed::new(seed), land(1e5), Some(0.0), maps, &mut Context::new())
+            .unwrap();
         let ends = Traveller::new(&rivers, 250.0).explore(0, 2);
         let to_sea = ends.iter().filter(|&&(_, ending)| ending == Mouth::Sea).count();
         assert!(ends.len() > 300 && to_sea * 10 > ends.len() * 9, "{to_sea} of {}", ends.len());

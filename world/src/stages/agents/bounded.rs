@@ -30,6 +30,9 @@ pub(crate) fn build(assembly: &mut Assembly<'_, '_>, cx: Option<&mut Context<'_>
     check_work(checked, &chain.steps, [samples, spacing], MAX_MAP_WORK)?;
 
     let Some(cx) = cx else {
+        if !checked.is_empty() {
+            chain.check_drawn(map)?;
+        }
         let level = Field::on_plane(share(constant(0.0)));
         let outputs = chain.outputs.iter().map(|&output| (output, level.clone())).collect();
         return Ok(Some(Arc::new(BoundedMap { outputs, waters: None })));

@@ -84,6 +84,14 @@ impl Chain {
         Ok((chain, checked))
     }
 
+    /// Finds the faults of the drawn rivers and lakes that do not depend on the ground of `region`.
+    pub(super) fn check_drawn(&self, region: Region) -> Result<(), Error> {
+        self.steps.iter().try_for_each(|step| match step {
+            Step::Erode(eroder, _) => eroder.check_drawn(region),
+            _ => Ok(()),
+        })
+    }
+
     /// The samples that the agents look across together, or the place of the first that is global.
     pub(super) fn margin(&self, spacing: f64) -> Result<usize, usize> {
         self.steps.iter().enumerate().try_fold(0_usize, |sum, (index, step)| {

@@ -53,7 +53,7 @@ pub(super) fn build(assembly: &mut Assembly<'_, '_>, cx: Option<&mut Context<'_>
     let top = max(base.max(), drawn::highest_level(spec));
     let ceiling = top + HEADROOM.0 * (base.max() - base.min()) + HEADROOM.1;
     match assembly.layers.domain {
-        Domain::Plane(plane) => plane::build(assembly, (params, plane), ceiling, cx.is_none()),
+        Domain::Plane(plane) => plane::build(assembly, (params, plane), ceiling, cx),
         Domain::Sphere(sphere) => planet::build(assembly, (params, sphere), ceiling, cx),
     }
 }

@@ -29,16 +29,18 @@ pub(super) fn build(
     assembly: &mut Assembly<'_, '_>,
     (params, plane): (EndlessRiversParams, Plane),
     ceiling: f32,
-    is_dry_run: bool,
+    cx: Option<&mut Context<'_>>,
 ) -> Built {
     let (spec, ground) = (assembly.layers.spec, assembly.ground().map.clone());
     let (maps, waters) =
         (super::maps(assembly, params, |field| &field.map), drawn::waters(plane, spec)?);
-    // Placing them erodes the land round them.
-    let maps = if is_dry_run { maps } else { maps.drawn(waters) };
-    let rivers = params
-        .build_with(spec.seed.named("rivers"), ground, spec.terrain.sea_level, maps)
-        .map_err(|error| drawn::locate(error, "rivers"))?;
+    let (seed, sea) = (spec.seed.named("rivers"), spec.terrain.sea_level);
+    let rivers = match cx {
+        Some(cx) => params.build_with(seed, ground, sea, maps.drawn(waters), cx),
+        None => (params.build_with(seed, ground, sea, maps, &mut Context::new()))
+            .and_then(|rivers| params.check_drawn(seed, sea, &waters).map(|()| rivers)),
+    };
+    let rivers = rivers.map_err(|error| drawn::locate(error, "rivers"))?;
     let landscape = Landscape { rivers, cache: assembly.cache.clone() };
     let together = landscape.clone();
     let fields = assembly.layers.passes.add_on_plane(landscape.views(), move |batch, values| {

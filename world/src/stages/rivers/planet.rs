@@ -52,11 +52,13 @@ pub(super) fn build(
                 assembly.ground().space.clone(),
                 super::maps(assembly, params, |field| &field.space),
             );
-            params.build_planet(seed, sphere.radius, ground, sea, maps.drawn(waters), cx)
+            params.build_on_sphere(seed, sphere.radius, ground, sea, maps.drawn(waters), cx)
         }
         None => {
             let (level, maps) = (share(constant(0.0)), RiverMaps::default());
-            params.build_planet(seed, LEAST_RADIUS, level, sea, maps, &mut Context::new())
+            params.check_drawn_on_sphere(seed, sphere.radius, sea, waters).and_then(|()| {
+                params.build_on_sphere(seed, LEAST_RADIUS, level, sea, maps, &mut Context::new())
+            })
         }
     };
     let rivers = rivers.map_err(|error| drawn::locate(error, "rivers"))?;

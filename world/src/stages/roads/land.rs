@@ -1,7 +1,7 @@
 //! A world's ground, water and rivers, as `earthworks` plans on them.
 
 use crate::domain::{Coordinates, Field, Shared};
-use crate::earthworks::{Country, Shape};
+use crate::earthworks::{Country, Features, Shape};
 use crate::erosion::{Cache, River, Shelf};
 use crate::heightfield::{Context, Region};
 use crate::layers::Outputs;
@@ -67,6 +67,8 @@ pub(super) struct Land<C, const D: usize> {
     footprint: f64,
     stages: Vec<Arc<dyn Stage>>,
     limits: Limits,
+    /// Those to go round.
+    pub(super) features: Option<Arc<Features<'static, D>>>,
 }
 
 /// A domain that a [`Country`] can be bounded on.
@@ -119,7 +121,7 @@ impl<C: Bounded<D>, const D: usize> Land<C, D> {
         let block = if limits.keeps_tiles { WATER_BLOCK } else { usize::MAX };
         let ground = fixed(&outputs[&Output::Ground], usize::MAX);
         let water = outputs.get(&Output::Water).map(|depth| fixed(depth, block));
-        Self { on, ground, water, footprint, stages: stages.into(), limits }
+        Self { on, ground, water, footprint, stages: stages.into(), limits, features: None }
     }
 
     /// Lends `work` the land as a country. The tiles that it needs are made where `cx` can cancel them.
@@ -134,6 +136,7 @@ impl<C: Bounded<D>, const D: usize> Land<C, D> {
         if let Some(depth) = &self.water {
             country = country.water(&**depth);
         }
+        country = self.features.as_deref().map_or(country, |features| country.around(features));
         country = self.limits.sea_level.map_or(country, |metres| country.sea_level(metres));
         work(self.limits.extent.map_or(country, |extent| C::bound(country, extent)))
     }

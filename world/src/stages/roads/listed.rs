@@ -1,8 +1,7 @@
 //! Sites and roads, as a game is given them.
 
 use super::land::Bounded;
-use super::piece::Piece;
-use crate::domain::Domain;
+use crate::domain::{Area, Domain};
 use crate::earthworks::{self, Route};
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -72,10 +71,10 @@ impl Road {
     /// Half the most that a road's points are apart, in metres.
     pub(super) const BETWEEN_POINTS: f64 = 2.0;
 
-    pub(super) fn touches(&self, domain: Domain, piece: Piece) -> bool {
+    pub(super) fn touches(&self, domain: Domain, area: Area) -> bool {
         let reach = self.width / 2.0 + Self::BETWEEN_POINTS;
         let mut points = self.points.iter().zip(&self.in_space);
-        points.any(|(&position, &point)| piece.is_near(domain, position, point, reach))
+        points.any(|(&position, &point)| area.is_near(domain, position, point, reach))
     }
 
     pub(in crate::stages) fn new<C: Bounded<D>, const D: usize>(

@@ -3,24 +3,23 @@
 //! `earthworks` plans them a territory at a time, on the ground so far at one fixed footprint. Its plans are kept in the
 //! world's cache, like another stage's tiles. A footprint of `sites.coarsest` or more shows none, and so plans none.
 
+mod covering;
 mod land;
 mod listed;
-mod piece;
 mod settled;
 
 pub(super) use land::{Bounded, Limits};
 pub use listed::{Road, Site};
-pub(crate) use piece::Piece;
 
 use super::Pipeline;
 use super::moved::filled_by;
 use super::stage::{Assembly, Stage};
-use crate::domain::{Domain, Memo, share};
+use crate::domain::{Area, Domain, Memo, share};
 use crate::earthworks::{NetworkParams, RouteParams, Weight};
 use crate::erosion::Shelf;
 use crate::heightfield::Context;
-use crate::layers::{Layers, Outputs, Paint};
-use crate::noise::{NoiseFn, constant};
+use crate::layers::{Outputs, Paint};
+use crate::noise::NoiseFn;
 use crate::spec::{Output, SitesSpec, Spec};
 use crate::{Error, ErrorKind};
 use alloc::boxed::Box;
@@ -44,8 +43,8 @@ pub(crate) type Habitats<'a> = &'a dyn Fn(&[String], &str) -> Result<Habitat, Er
 
 /// A stage that has sites, and perhaps roads.
 pub(crate) trait Settlements {
-    fn sites(&self, piece: Piece) -> Result<Vec<Site>, Error>;
-    fn roads(&self, piece: Piece) -> Result<Vec<Road>, Error>;
+    fn sites(&self, area: Area) -> Result<Vec<Site>, Error>;
+    fn roads(&self, area: Area) -> Result<Vec<Road>, Error>;
     /// Whether the ground shows them at a footprint.
     fn show_at(&self, footprint: f64) -> bool;
 }
@@ -79,8 +78,10 @@ fn settle<C: Bounded<D>, const D: usize>(
             .map(|biomes| habitats(biomes, &format!("sites.kinds.{name}")))
             .transpose()
     });
+    let mut land = Land::new(on, &layers.outputs, &assembly.stages, limits, FOOTPRINT);
+    land.features = layers.works.features.clone().and_then(|features| features.downcast().ok());
     let planning = Arc::new(Planning {
-        land: Land::new(on, &layers.outputs, &assembly.stages, limits, FOOTPRINT),
+        land,
         network,
         habitats: habitats.collect::<Result<_, _>>()?,
         // A thread waits only for work on an earlier shelf than its own, so each step has one, in order.
@@ -166,20 +167,6 @@ fn rename(error: Error, sites: &SitesSpec) -> Error {
     }
 }
 
-/// Gives the natural world the outputs of its earthworks too, as they are far from any, since that world's cover is built
-/// from the same layers.
-pub(crate) fn leave_unsettled(layers: &mut Layers<'_>) -> Result<(), Error> {
-    let (spec, domain) = (layers.spec, layers.domain);
-    let planned =
-        [spec.sites.as_ref().map(|_| Output::Site), spec.roads.as_ref().map(|_| Output::Road)];
-    let planned = planned.into_iter().flatten().map(|output| (output, 0.0));
-    for (output, value) in planned.chain(super::features::outputs_of(&spec.features)) {
-        let field = domain.field(|| Ok(share(constant(value))), || Ok(share(constant(value))))?;
-        layers.outputs.insert(output, field);
-    }
-    Ok(())
-}
-
 /// Refuses `[roads]` that have no sites to join.
 pub(crate) fn check(spec: &Spec) -> Result<(), Error> {
     match (&spec.roads, &spec.sites) {
@@ -199,10 +186,10 @@ impl Pipeline {
         self.stages.iter().find_map(|stage| stage.settlements())
     }
 
-    /// The roads of features that touch `piece`.
-    pub(crate) fn drawn_roads(&self, piece: Piece) -> Vec<Road> {
+    /// The roads of features that touch `area`.
+    pub(crate) fn drawn_roads(&self, area: Area) -> Vec<Road> {
         let all = self.stages.iter().flat_map(|stage| stage.drawn_roads());
-        all.filter(|road| road.touches(self.domain, piece)).cloned().collect()
+        all.filter(|road| road.touches(self.domain, area)).cloned().collect()
     }
 
     /// As [`World::route`](crate::World::route).
@@ -211,10 +198,11 @@ impl Pipeline {
         ends: [[f64; 2]; 2],
         params: RouteParams,
         footprint: f64,
+        cx: &Context<'_>,
     ) -> Result<Road, Error> {
         match self.domain {
-            Domain::Plane(plane) => self.route_on(plane, ends, params, footprint),
-            Domain::Sphere(sphere) => self.route_on(sphere, ends, params, footprint),
+            Domain::Plane(plane) => self.route_on(plane, ends, params, footprint, cx),
+            Domain::Sphere(sphere) => self.route_on(sphere, ends, params, footprint, cx),
         }
     }
 
@@ -224,11 +212,11 @@ impl Pipeline {
         ends: [[f64; 2]; 2],
         params: RouteParams,
         footprint: f64,
+        cx: &Context<'_>,
     ) -> Result<Road, Error> {
         let land = Land::new(on, &self.outputs, &self.stages, self.limits, footprint);
         let [from, to] = ends.map(|position| on.place_at(position));
-        let route =
-            land.with_country(&Context::new(), |country| params.build(&country, from, to))?;
+        let route = land.with_country(cx, |country| params.build(&country, from, to))?;
         Ok(Road::new(on, self.domain, &route, (0, None)))
     }
 }

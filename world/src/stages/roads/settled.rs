@@ -1,8 +1,9 @@
 //! Plans sites and roads through the world's cache, ahead of need or as they are read.
 
+use super::covering::discs;
 use super::land::{Bounded, Land};
-use super::{FOOTPRINT, Habitat, Piece, Road, Settlements, Site};
-use crate::domain::{Disc, Domain, Memo};
+use super::{FOOTPRINT, Habitat, Road, Settlements, Site};
+use crate::domain::{Area, Disc, Domain, Memo};
 use crate::earthworks::{Network, Plan, PlanCache, PlanKey, Planner};
 use crate::erosion::Shelf;
 use crate::heightfield::Context;
@@ -145,8 +146,8 @@ impl<C: Bounded<D>, const D: usize> Settled<C, D> {
 
     /// Plans a piece now, if it is not too large and the cache can keep it. Otherwise it is planned as it is read, which
     /// also reports any fault in the ground.
-    fn try_to_plan(&self, piece: Piece, cx: &Context<'_>) -> Result<(), Error> {
-        let planned = piece.discs(self.domain, self.spacing).and_then(|discs| {
+    fn try_to_plan(&self, area: Area, cx: &Context<'_>) -> Result<(), Error> {
+        let planned = discs(area, self.domain, self.spacing).and_then(|discs| {
             let territories = self.territories(&discs)?;
             let [needed, room] = self.room(territories.len());
             if needed <= room { self.plan(&territories, cx) } else { Ok(()) }
@@ -155,13 +156,13 @@ impl<C: Bounded<D>, const D: usize> Settled<C, D> {
             .or_else(|error| if error.kind() == ErrorKind::Cancelled { Err(error) } else { Ok(()) })
     }
 
-    /// Calls `visit` with one planner, and the centre and radius of each disc that covers `piece`.
+    /// Calls `visit` with one planner, and the centre and radius of each disc that covers `area`.
     fn for_each_disc(
         &self,
-        piece: Piece,
+        area: Area,
         mut visit: impl FnMut(&mut Planner<'_, D>, [f64; D], f64) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let (discs, on) = (piece.discs(self.domain, self.spacing)?, self.planning.land.on);
+        let (discs, on) = (discs(area, self.domain, self.spacing)?, self.planning.land.on);
         self.planning.with_planner(Some(&Context::new()), |planner| {
             // A disc's radius is a straight line, and the way over a sphere is a little longer.
             discs
@@ -206,7 +207,7 @@ impl<C: Bounded<D>, const D: usize> Stage for Settled<C, D> {
         if max(spacing[0], spacing[1]) > self.spacing / 4.0 {
             return Ok(());
         }
-        self.try_to_plan(Piece::Rectangle(request.area()?), cx)
+        self.try_to_plan(Area::Rectangle(request.area()?), cx)
     }
 
     fn prepare_tile(
@@ -215,7 +216,7 @@ impl<C: Bounded<D>, const D: usize> Stage for Settled<C, D> {
         footprint: f64,
         cx: &mut Context<'_>,
     ) -> Result<(), Error> {
-        if self.show_at(footprint) { self.try_to_plan(Piece::Tile(tile), cx) } else { Ok(()) }
+        if self.show_at(footprint) { self.try_to_plan(Area::Tile(tile), cx) } else { Ok(()) }
     }
 
     /// The map narrows towards a planet's poles, so the area's size is taken as true metres round its middle.
@@ -233,7 +234,7 @@ impl<C: Bounded<D>, const D: usize> Stage for Settled<C, D> {
             return Err(Error::new(ErrorKind::Limit, "area", value, allowed));
         }
         let discs = match self.domain {
-            Domain::Plane(_) => Piece::Rectangle(area).discs(self.domain, self.spacing)?,
+            Domain::Plane(_) => discs(Area::Rectangle(area), self.domain, self.spacing)?,
             Domain::Sphere(_) => [disc].into(),
         };
         self.plan(&self.territories(&discs)?, cx)
@@ -256,9 +257,9 @@ impl<C: Bounded<D>, const D: usize> Stage for Settled<C, D> {
 }
 
 impl<C: Bounded<D>, const D: usize> Settlements for Settled<C, D> {
-    fn sites(&self, piece: Piece) -> Result<Vec<Site>, Error> {
+    fn sites(&self, area: Area) -> Result<Vec<Site>, Error> {
         let (on, mut sites) = (self.planning.land.on, BTreeMap::new());
-        self.for_each_disc(piece, |planner, centre, radius| {
+        self.for_each_disc(area, |planner, centre, radius| {
             for site in planner.sites_near(centre, radius)? {
                 sites
                     .insert(site.id(), Site::new(on, self.domain, &site, &self.kinds[site.kind()]));
@@ -266,15 +267,15 @@ impl<C: Bounded<D>, const D: usize> Settlements for Settled<C, D> {
             Ok(())
         })?;
         let touches = |site: &Site| {
-            piece.is_near(self.domain, site.position(), site.position_in_space(), site.radius())
+            area.is_near(self.domain, site.position(), site.position_in_space(), site.radius())
         };
         Ok(sites.into_values().filter(touches).collect())
     }
 
-    fn roads(&self, piece: Piece) -> Result<Vec<Road>, Error> {
-        self.try_to_plan(piece, &Context::new())?;
+    fn roads(&self, area: Area) -> Result<Vec<Road>, Error> {
+        self.try_to_plan(area, &Context::new())?;
         let (on, mut roads) = (self.planning.land.on, BTreeMap::new());
-        self.for_each_disc(piece, |planner, centre, radius| {
+        self.for_each_disc(area, |planner, centre, radius| {
             for road in planner.roads_near(centre, radius + Road::BETWEEN_POINTS)? {
                 let listed =
                     || Road::new(on, self.domain, road.route(), (road.id(), Some(road.sites())));
@@ -282,7 +283,7 @@ impl<C: Bounded<D>, const D: usize> Settlements for Settled<C, D> {
             }
             Ok(())
         })?;
-        Ok(roads.into_values().filter(|road| road.touches(self.domain, piece)).collect())
+        Ok(roads.into_values().filter(|road| road.touches(self.domain, area)).collect())
     }
 
     fn show_at(&self, footprint: f64) -> bool {

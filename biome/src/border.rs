@@ -1,16 +1,10 @@
-//! Smooth steps from 0 to 1. They have no branches, so loops over them run on vectors.
+//! Soft borders between biomes. They have no branches, so loops over them run on vectors.
 
 use cuesta_noise_core::math::smoothstep;
 
 /// Samples that are worked on together: few enough that most biomes are absent from a run. It
 /// affects only speed.
 pub(crate) const RUN: usize = 256;
-
-/// Rises from 0 where `value` is `from` to 1 where it is `to`, which may be the lower.
-#[inline(always)]
-pub(crate) fn ramp(value: f32, from: f32, to: f32) -> f32 {
-    smoothstep((value - from) * (1.0 / (to - from)))
-}
 
 /// Whether any of `shares` is not zero.
 #[inline(always)]
