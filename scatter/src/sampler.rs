@@ -163,6 +163,13 @@ impl Aabb<2> {
     }
 }
 
+/// As [`Aabb::spanned_by`].
+impl From<Region> for Aabb<2> {
+    fn from(region: Region) -> Self {
+        Self::spanned_by(region)
+    }
+}
+
 pub(crate) fn check_distance(name: &str, metres: f64) -> Result<f64, Error> {
     Error::check(name, metres, 1e-6..=1e9)
 }

@@ -78,7 +78,7 @@ impl Foundation {
             pipeline.add_given_heights(&mut layers, region, heights)?;
         }
         let mut world = cover(pipeline, &mut layers, Some(self.natural.clone()))?;
-        world.warnings.clone_from(&self.unedited.warnings);
+        world.warnings = [&self.unedited.warnings[..], &layers.works.warnings].concat();
         Ok(world)
     }
 }
@@ -108,11 +108,12 @@ pub(crate) fn compile(
         (layers.works.biomes, layers.own_features) = (names_of(&natural.cover), own_features);
         pipeline.add_earthworks(&mut layers, &|names, path| natural.habitat(names, path), cx)?;
     }
+    let of_features = take(&mut layers.works.warnings);
     let suspended = layers.suspended();
     let mut world = cover(pipeline.clone(), &mut layers, natural.clone())?;
 
     let warnings = layers.heightmaps.warnings(spec.version, pipeline.region).into_iter();
-    let warnings = warnings.chain(pipeline.warnings());
+    let warnings = warnings.chain(pipeline.warnings()).chain(of_features);
     world.warnings =
         warnings.chain(spec.wrapping_warning()).chain(stages::basin_warning(&spec)).collect();
     let natural = natural.unwrap_or_else(|| parts_of(&world));

@@ -1,6 +1,7 @@
 //! What players have done to a world, on a plane or a planet alike.
 
 use crate::Error;
+use crate::cover::Biome;
 use crate::domain::{Coordinates, Disc, Domain, Field};
 use crate::earthworks::{self, Stroke};
 use crate::noise::math::{clamp, max};
@@ -68,7 +69,8 @@ impl Edits {
     }
 
     /// The edits as bytes, to save or to send, for [`World::read_edits`](crate::World::read_edits). Every later release
-    /// opens them, and equal edits give equal bytes.
+    /// opens them, and equal edits give equal bytes. Paint is saved by its biome's name, so a recipe may gain biomes or
+    /// reorder them. Nothing else of the recipe is saved, nor its seed: store those beside the edits.
     pub fn to_bytes(&self) -> Vec<u8> {
         match &self.0 {
             Store::Flat(edits) => edits.to_bytes(),
@@ -120,6 +122,20 @@ impl Edits {
                 allowed,
             )),
         }
+    }
+
+    /// The number by which they know the biome called `name`, which they learn if it is new to them.
+    pub(crate) fn material_named(&mut self, name: &str) -> Result<u8, Error> {
+        match &mut self.0 {
+            Store::Flat(edits) => edits.material_named(name),
+            Store::Round(edits) => edits.material_named(name),
+        }
+    }
+
+    /// Gives a number to each of `biomes` that has none, in order. In new edits that is its place among them.
+    pub(crate) fn naming(mut self, biomes: &[Biome]) -> Result<Self, Error> {
+        biomes.iter().try_for_each(|biome| self.material_named(biome.name()).map(drop))?;
+        Ok(self)
     }
 
     /// Makes a stroke over the unedited `ground`.

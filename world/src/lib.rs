@@ -24,7 +24,8 @@
 //! The [`mod@reference`] has every key of a recipe. [`WorldParams`] describes a world in Rust instead.
 //!
 //! The other crates are re-exported as [`noise`], [`heightfield`], [`biome`], [`earthworks`], [`erosion`], [`landform`],
-//! [`mesa`], [`lod`], [`mesh`] and [`scatter`], and each is useful alone.
+//! [`mesa`], [`lod`], [`mesh`] and [`scatter`], and each is useful alone. A world takes this crate's own [`Edits`], and gives its
+//! own [`Change`], [`Site`] and [`Road`]. Those of [`earthworks`] are for ground that has no recipe.
 //!
 //! # Features
 //!

@@ -42,6 +42,11 @@ impl Writer {
         self.0.extend(bytes);
     }
 
+    pub(super) fn text(&mut self, text: &str) {
+        self.number(text.len() as u128);
+        text.bytes().for_each(|byte| self.put([byte]));
+    }
+
     pub(super) fn number(&mut self, mut value: u128) {
         while value >= 0x80 {
             self.0.push(value as u8 | 0x80);
@@ -111,6 +116,13 @@ impl<'a> Reader<'a> {
         let (bytes, rest) = self.rest.split_first_chunk().ok_or_else(|| self.cut_short())?;
         self.rest = rest;
         Ok(*bytes)
+    }
+
+    pub(super) fn text(&mut self) -> Result<&'a str, Error> {
+        let len = self.number()?;
+        let (bytes, rest) = self.rest.split_at_checked(len).ok_or_else(|| self.cut_short())?;
+        self.rest = rest;
+        str::from_utf8(bytes).map_err(|_| self.corrupt("a name that is not UTF-8"))
     }
 
     pub(super) fn number<T: TryFrom<u128>>(&mut self) -> Result<T, Error> {

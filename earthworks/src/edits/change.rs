@@ -42,7 +42,8 @@ impl<const D: usize> Edits<D> {
     /// Discs that cover all that differs between these edits and `other` ones: what to rebuild after an undo or a load. There
     /// are none if the two are equal. Between clones, it takes time only for what has changed since.
     pub fn changes_since(&self, other: &Self) -> Vec<Change<D>> {
-        if self.lattice != other.lattice {
+        let is_renamed = self.names.iter().zip(&*other.names).any(|(ours, theirs)| ours != theirs);
+        if self.lattice != other.lattice || is_renamed {
             return [self, other]
                 .iter()
                 .flat_map(|edits| edits.changes_since(&edits.cleared()))

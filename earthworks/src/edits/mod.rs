@@ -14,6 +14,7 @@ mod brush;
 mod bytes;
 mod change;
 mod lattice;
+mod names;
 mod reading;
 mod saved;
 mod stroke;
@@ -26,6 +27,7 @@ pub use stroke::{Stroke, Tool};
 use crate::Datum;
 use crate::runs::{assert_fits, bounds_around};
 use alloc::collections::BTreeSet;
+use alloc::string::String;
 use alloc::vec::Vec;
 use brush::Brush;
 use core::fmt;
@@ -33,7 +35,7 @@ use cuesta_noise_core::math::{max, min};
 use cuesta_noise_core::{Batch, Error, NoiseFn};
 use lattice::{FURTHEST_NODE, Lattice, Node};
 use tiles::{Channel, Tiles};
-use trie::Trie;
+use trie::{Shared, Trie};
 
 /// The largest brush's radius, in spacings. Chosen so that one stroke takes tens of milliseconds at most.
 const LARGEST_BRUSH: f64 = 256.0;
@@ -66,6 +68,8 @@ pub struct Edits<const D: usize> {
     felled: Trie<(u8, Node)>,
     /// No stored offset is greater.
     highest_offset: i32,
+    /// Of the first materials, each once.
+    names: Shared<Vec<String>>,
 }
 
 impl<const D: usize> Edits<D> {
@@ -80,7 +84,8 @@ impl<const D: usize> Edits<D> {
     }
 
     fn empty(lattice: Lattice<D>) -> Self {
-        Self { lattice, tiles: Tiles { trie: Trie::EMPTY }, felled: Trie::EMPTY, highest_offset: 0 }
+        let (tiles, names) = (Tiles { trie: Trie::EMPTY }, Shared::default());
+        Self { lattice, tiles, felled: Trie::EMPTY, highest_offset: 0, names }
     }
 
     fn cleared(&self) -> Self {

@@ -5,6 +5,7 @@
 //!    values row by row.
 //! 3. The number of felled plants. Then for each, in order: how much its id exceeds the last, its chart as a byte, and
 //!    the two signed coordinates of its node.
+//! 4. The number of materials that have names. Then for each, in order: the number of its name's bytes, and those, in UTF-8.
 //!
 //! Edits are smooth, so a value is written as its signed difference from left + above − above left, where all outside
 //! the tile is zero. A difference of zero is followed by the number of further zeros.
@@ -49,6 +50,8 @@ impl<const D: usize> Edits<D> {
                 node.into_iter().for_each(|part| writer.signed(part));
             },
         );
+        writer.number(self.names.len() as u128);
+        self.names.iter().for_each(|name| writer.text(name));
         writer.seal(MAGIC, D)
     }
 
@@ -96,6 +99,11 @@ impl<const D: usize> Edits<D> {
                 return Err(reader.corrupt("a plant that is nowhere"));
             }
             edits.felled.insert(id, (chart, node));
+        }
+        for material in 0..reader.number::<u16>()? {
+            if edits.material_named(reader.text()?).map(u16::from) != Ok(material) {
+                return Err(reader.corrupt("a material that is named twice, or too many"));
+            }
         }
         reader.finish()?;
         edits.tiles.build_pyramid(edits.lattice.top_level);

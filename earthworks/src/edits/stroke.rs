@@ -11,7 +11,8 @@ const HIGHEST: f32 = 1e5;
 /// One touch of a round brush, or the felling of one plant.
 ///
 /// The brush's weight is its [`strength`](Self::strength) out to its [`hardness`](Self::hardness), and falls smoothly
-/// from there to nothing at its radius. [`Edits::apply`](crate::Edits::apply) checks the numbers.
+/// from there to nothing at its radius. [`Edits::apply`](crate::Edits::apply) checks the numbers. A brush that
+/// is narrower than the edits' spacing can miss every node, and then does nothing.
 ///
 /// Players who apply the same strokes in the same order, to the same edits over the same ground, get the same bits.
 ///
@@ -89,7 +90,8 @@ impl<const D: usize> Stroke<D> {
         Self::new(Tool::Paint(material), centre.into(), radius)
     }
 
-    /// Fells the plant with this `id`. Its `position` only says what has to be rebuilt.
+    /// Fells the plant with this `id`. Its `position` only says what has to be rebuilt. Nothing checks that the plant is
+    /// there, so a server should look it up.
     pub fn fell(position: impl Into<[f64; D]>, id: u64) -> Self {
         Self::new(Tool::Fell(id), position.into(), 0.0)
     }

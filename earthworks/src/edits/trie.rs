@@ -5,9 +5,9 @@
 //! leaf, and only those that another clone holds too.
 
 #[cfg(not(target_has_atomic = "ptr"))]
-use alloc::rc::Rc as Shared;
+pub(super) use alloc::rc::Rc as Shared;
 #[cfg(target_has_atomic = "ptr")]
-use alloc::sync::Arc as Shared;
+pub(super) use alloc::sync::Arc as Shared;
 
 #[derive(Clone)]
 pub(super) struct Trie<V> {

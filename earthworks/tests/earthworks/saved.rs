@@ -20,6 +20,10 @@ fn stored<const D: usize>(datum: Datum<D>, at: impl Fn(f64) -> [f64; D]) -> Edit
         Stroke::fell(at(20.0), 0xFEED_0000_0000_BEEF),
     ];
     let mut edits = Edits::new(datum, 1.0).unwrap();
+    assert_eq!(
+        ["grass", "löss", "grass"].map(|name| edits.material_named(name).unwrap()),
+        [0, 1, 0]
+    );
     for stroke in strokes {
         edits.apply(&stroke, &ground).unwrap();
     }
@@ -31,6 +35,7 @@ fn check_stored<const D: usize>(datum: Datum<D>, bytes: &[u8], at: impl Fn(f64) 
     assert_eq!(edits.over(constant(-30.0)).sample(centre), 109.5);
     edits.fill_paint(200, Batch::points(&[centre]), &mut share);
     assert!(share == [1.0] && edits.is_felled(0xFEED_0000_0000_BEEF));
+    assert_eq!(edits.material_names(), ["grass", "löss"]);
     // Players on different releases must still agree on what strokes do.
     assert!(stored(datum, at).changes_since(&edits).is_empty());
 }

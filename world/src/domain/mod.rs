@@ -54,7 +54,7 @@ impl Domain {
         let flat_only = [
             ("lakes", spec.lakes.is_some()),
             ("agents", !spec.agents.is_empty()),
-            ("map", spec.map.extent.is_some()),
+            ("map.extent", spec.map.extent.is_some()),
             ("mesas", spec.mesas.is_some()),
         ];
         if let Some((key, _)) = flat_only.iter().find(|(_, given)| *given) {

@@ -12,13 +12,15 @@ use core::any::Any;
 pub(crate) struct Works {
     /// The ground as the finish left it, once a later stage may have moved it.
     pub(crate) natural_ground: Option<Field>,
-    /// The names of the world's biomes, which features and edits know by their places.
+    /// The names of the world's biomes, which features know by their places.
     pub(crate) biomes: Vec<String>,
     /// Each coat goes over those before it. The weights within one sum to 1 at most.
     pub(crate) coats: Vec<Vec<Paint>>,
     /// No plant stands where one of these is over a half.
     pub(crate) clearings: Vec<Field>,
     pub(crate) alterations: Vec<Alteration>,
+    /// For [`World::warnings`](crate::World::warnings).
+    pub(crate) warnings: Vec<String>,
     /// The [`Features`](crate::earthworks::Features) of the world's domain, which sites and roads go round.
     pub(crate) features: Option<Arc<dyn Any + Send + Sync>>,
 }

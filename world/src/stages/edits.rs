@@ -8,8 +8,10 @@ use crate::layers::{Effect, Layers, Paint};
 use crate::noise::NoiseFn;
 use crate::spec::Output;
 use crate::{Error, earthworks};
+use alloc::format;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
+use core::cell::LazyCell;
 
 /// The ground so far is under `ceiling`.
 pub(super) fn stage(
@@ -38,11 +40,19 @@ fn lay<const D: usize>(
         own.apply_to(batch, heights);
     }));
 
-    let coat = (0..=u8::MAX).zip(layers.works.biomes.clone()).map(|(material, biome)| {
+    let named = (0..=u8::MAX).zip(edits.material_names());
+    let (known, unknown): (Vec<_>, Vec<_>) =
+        named.partition(|(_, biome)| layers.works.biomes.contains(biome));
+    let coat = known.into_iter().map(|(material, biome)| {
         let own = edits.clone();
         let weight = filled_by(move |batch, shares| own.fill_paint(material, batch, shares));
-        Paint { biome, key: "edits".into(), weight: on.field(weight) }
+        Paint { biome: biome.clone(), key: "edits".into(), weight: on.field(weight) }
     });
+    let painted = LazyCell::new(|| edits.materials(on.place_at([0.0; 2]), f64::INFINITY, 0.0));
+    let unshown = unknown.into_iter().filter(|(material, _)| painted.contains(material));
+    layers.works.warnings.extend(unshown.map(|(_, biome)| {
+        format!("the edits paint `{biome}`, which is not among this world's biomes, so that paint is kept but not shown")
+    }));
     let own = edits.clone();
     let effect_in = move |Disc { centre, radius }| match on.place_under(centre) {
         centre if !own.reaches(centre, radius, 0.0) => Effect::None,

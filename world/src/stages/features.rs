@@ -5,22 +5,24 @@ use super::moved::{Moved, filled_by};
 use super::roads::{Bounded, Road};
 use super::stage::{Assembly, Built};
 use crate::Error;
-use crate::domain::{Disc, Domain, Field, Shared, share};
+use crate::domain::{Coordinates, Disc, Domain, Field, Shared, share};
 use crate::earthworks::{Feature, Features, PadParams, RoadParams, StampParams};
+use crate::erosion::River;
 use crate::heightfield::Context;
 use crate::layers::{Effect, Layers, Outputs, Paint};
 use crate::noise::{Batch, NoiseFn, constant};
 use crate::spec::{Dressing, FeatureKind, FeatureSpec, Output};
-use alloc::format;
 use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
+use alloc::{format, vec};
 use core::mem::take;
 
 /// The most that the output `hole` gives, in metres. Chosen to be wider than a triangle in which a hole could show.
 const FAR_FROM_HOLES: f32 = 64.0;
 
 pub(super) fn build(assembly: &mut Assembly<'_, '_>, cx: Option<&mut Context<'_>>) -> Built {
+    warn_of_buried_rivers(assembly);
     let (layers, ceiling, cx) = (&mut *assembly.layers, assembly.ceiling, cx.as_deref());
     if layers.own_features.is_empty() && layers.spec.features.iter().all(|it| it.dressing.is_none())
     {
@@ -30,6 +32,29 @@ pub(super) fn build(assembly: &mut Assembly<'_, '_>, cx: Option<&mut Context<'_>
         Domain::Plane(plane) => lay(plane, layers, ceiling, cx)?,
         Domain::Sphere(sphere) => lay(sphere, layers, ceiling, cx)?,
     })))
+}
+
+/// A pad does not reroute a river. Only a bounded map has all of its rivers at hand, to check that none is under one.
+fn warn_of_buried_rivers(assembly: &mut Assembly<'_, '_>) {
+    let (layers, waters) =
+        (&mut *assembly.layers, assembly.stages.iter().find_map(|it| it.waters()));
+    let (Some(waters), Domain::Plane(plane)) = (waters, layers.domain) else { return };
+    let points = waters.rivers().iter().flat_map(River::points);
+    let points: Vec<_> = points.map(|&[x, _, z]| [x, z]).collect();
+    let mut distances = vec![0.0; points.len()];
+    for (index, feature) in layers.spec.features.iter().enumerate() {
+        let (FeatureKind::Pad { .. }, Ok(shape)) = (&feature.kind, plane.shape(&feature.outline))
+        else {
+            continue;
+        };
+        shape.fill(Batch::points(&points), &mut distances);
+        if let Some(([x, z], _)) = points.iter().zip(&distances).find(|(_, metres)| **metres < 0.0)
+        {
+            layers.works.warnings.push(format!(
+                "`features.{index}` lies on a river at [{x:.0}, {z:.0}], and rivers do not go round pads. Move it, or raise `terrain.height` there"
+            ));
+        }
+    }
 }
 
 /// The outputs that a recipe's features add to the ground, each with its value far from them all.

@@ -44,17 +44,24 @@ impl World {
     pub fn apply(&self, edits: &mut Edits, stroke: &Stroke<3>) -> Result<Change, Error> {
         let unedited = &self.foundation.unedited.pipeline;
         edits.check(unedited.domain)?;
-        if let Tool::Paint(material) = stroke.tool() {
-            Error::check("material", usize::from(material), 0..=self.biomes().len() - 1)?;
+        let mut stroke = *stroke;
+        if let Tool::Paint(place) = stroke.tool() {
+            let place = Error::check("material", usize::from(place), 0..=self.biomes().len() - 1)?;
+            // Edits that were saved with other biomes number them in their own way.
+            let material = edits.material_named(self.biomes()[place].name())?;
+            let [strength, hardness] = stroke.strength_and_hardness();
+            stroke = Stroke::paint(stroke.centre(), stroke.radius(), material)
+                .strength(strength)
+                .hardness(hardness);
         }
-        edits.apply(stroke, &unedited.ground)
+        edits.apply(&stroke, &unedited.ground)
     }
 
     /// This world with `edits` in place of its own. It shares every cached tile, and builds only the layers of the cover again.
     ///
     /// Meshes at every level, maps, biomes, plants, probes and rays all see the edits. Water keeps its surface: ground that
     /// is raised out of a river stands dry, and a pit within 32 m of one fills to its level. Rivers are not rerouted, so
-    /// a dam makes no lake.
+    /// a dam makes no lake. Paint of a biome that this world lacks is kept but not shown, with a [warning](World::warnings).
     ///
     /// # Errors
     ///
@@ -77,7 +84,7 @@ impl World {
     ///
     /// If the bytes are cut short, corrupt, from a later version, or for a world of another shape.
     pub fn read_edits(&self, bytes: &[u8]) -> Result<Edits, Error> {
-        Edits::from_bytes(self.parts.pipeline.domain, bytes)
+        Edits::from_bytes(self.parts.pipeline.domain, bytes)?.naming(self.biomes())
     }
 
     /// Whether `change` may alter the [patch](World::patch) of a node. Ask the world that shows the change.

@@ -41,7 +41,8 @@ pub struct World {
 impl World {
     pub(crate) fn founded_on(foundation: Foundation) -> Result<Self, Error> {
         let parts = foundation.unedited.clone();
-        let edits = Edits::new(parts.pipeline.domain, foundation.edit_spacing())?;
+        let edits = Edits::new(parts.pipeline.domain, foundation.edit_spacing())?
+            .naming(&parts.cover.biomes)?;
         Ok(Self { parts, foundation: Arc::new(foundation), edits, footprint: 0.0, elapsed: 0.0 })
     }
 
@@ -201,7 +202,7 @@ impl World {
     /// Appends the plants whose feet are in the half-open `area`. An instance's `kind` is its place
     /// among the [kinds](World::kinds).
     ///
-    /// Only `y` depends on `ground`, and where that misses, `y` is on the scatter's own lattice. All
+    /// `ground` is a mesh to stand them on, or the world itself. Only `y` depends on it, and where that misses, `y` is on the scatter's own lattice. All
     /// else is the same however the world is cut up, at any spacing and footprint.
     ///
     /// # Errors

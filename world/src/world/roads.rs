@@ -12,7 +12,7 @@ use crate::stages::{Road, Settlements, Site};
 use alloc::vec::Vec;
 
 impl World {
-    /// The sites whose radius touches `region`, in the order of their ids. They are the same at any spacing and
+    /// The sites whose radius touches `area`, which may be a [`Region`], in the order of their ids. They are the same at any
     /// footprint, and edits do not change them. It plans no road.
     ///
     /// ```
@@ -27,23 +27,23 @@ impl World {
     ///
     /// # Errors
     ///
-    /// If the region is over 128 of `sites.spacing` square or is not within ±1e12, or the ground is not finite.
-    pub fn sites_in(&self, region: Region) -> Result<Vec<Site>, Error> {
-        let area = Area::Rectangle(Aabb::spanned_by(region));
+    /// If the area is over 128 of `sites.spacing` square or is not within ±1e12, or the ground is not finite.
+    pub fn sites_in(&self, area: impl Into<Aabb<2>>) -> Result<Vec<Site>, Error> {
+        let area = Area::Rectangle(area.into());
         self.settlements().map_or(Ok(Vec::new()), |stage| stage.sites(area))
     }
 
-    /// The roads that touch `region` or come within 2 m of it, each whole, in the order of their ids. They are the same at
-    /// any spacing and footprint, and edits do not change them.
+    /// The roads that touch `area` or come within 2 m of it, each whole, in the order of their ids. They are the same at
+    /// any footprint, and edits do not change them.
     ///
-    /// It costs by the area, however coarse the region is, so first ask [`World::is_settled_at`] about one that is only
+    /// It costs by the area, whatever the footprint, so first ask [`World::is_settled_at`] about a coarse one that is only
     /// to be drawn. [`World::prefetch`] does the same work, and can be cancelled.
     ///
     /// # Errors
     ///
     /// As for [`World::sites_in`].
-    pub fn roads_in(&self, region: Region) -> Result<Vec<Road>, Error> {
-        let area = Area::Rectangle(Aabb::spanned_by(region));
+    pub fn roads_in(&self, area: impl Into<Aabb<2>>) -> Result<Vec<Road>, Error> {
+        let area = Area::Rectangle(area.into());
         self.roads(self.settlements(), area)
     }
 

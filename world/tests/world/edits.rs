@@ -380,3 +380,31 @@ fn bad_strokes_and_files_are_refused_and_lose_nothing() {
     assert!((0..saved.len()).all(|len| flat.read_edits(&saved[..len]).is_err()));
     assert_eq!(edits.to_bytes(), saved);
 }
+
+#[test]
+fn saved_paint_keeps_its_biome_when_the_recipe_gains_and_loses_others() {
+    let with = |rows: &[&str]| {
+        let colours: String = rows.iter().map(|name| format!("{name} = '#808080',")).collect();
+        let row = |(at, name)| format!("{{ biome = '{name}', height = 0.0{at} }},");
+        let rows: String = rows.iter().enumerate().map(row).collect();
+        crate::world(&format!("{HILLS}biomes = {{ rows = [{rows}], colours = {{ {colours} }} }}"))
+    };
+    let biome_at = |world: &World, x: f64| {
+        let mut probes = Probes::new();
+        world.probe(&[[x, 0.0, 0.0]], &mut probes, &mut Context::new()).unwrap();
+        world.biomes()[probes.get(0).unwrap().biome()].name().to_owned()
+    };
+    let paint = |x: f64, place| Stroke::paint([x, 0.0, 0.0], 8.0, place);
+    let first = with(&["sand", "clay", "grass"]);
+    let save = edited(&first, &[paint(0.0, 0), paint(50.0, 1)]).0.edits().to_bytes();
+
+    let second = with(&["moss", "peat", "sand", "grass"]);
+    let mut edits = second.read_edits(&save).unwrap();
+    second.apply(&mut edits, &paint(100.0, 0)).unwrap();
+    let second = second.with_edits(&edits).unwrap();
+    assert_eq!([0.0, 50.0, 100.0].map(|x| biome_at(&second, x)), ["sand", "grass", "moss"]);
+    assert!(matches!(second.warnings(), [warning] if warning.contains("`clay`")));
+
+    let again = first.with_edits(&first.read_edits(&edits.to_bytes()).unwrap()).unwrap();
+    assert_eq!(biome_at(&again, 50.0), "clay");
+}

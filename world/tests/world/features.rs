@@ -394,3 +394,16 @@ fn faulty_features_are_refused_at_their_keys() {
         ("layers.b = { kind = 'output', name = 'hole' }", "layers.b.name", "kind `hole`"),
     ]);
 }
+
+#[test]
+fn a_pad_on_a_river_of_a_bounded_map_is_warned_of() {
+    let valley = "map = { extent = 1000, spacing = 25 }
+         agents = [{ kind = 'erode', river_catchment = 1.5e5 }]
+         layers.side = { kind = 'curve', source = { kind = 'x' }, keys = [[0, 40], [500, 0], [1000, 40]] }
+         layers.a = { kind = 'add', inputs = ['side', { kind = 'z', amplitude = -0.05 }] }
+         features = [{ kind = 'pad', centre = [100, 100], radius = 30 }, { kind = 'pad', centre = [500, 800], radius = 80 }]";
+    let world = crate::world(valley);
+    assert!(
+        matches!(world.warnings(), [warning] if warning.starts_with("`features.1` lies on a river"))
+    );
+}

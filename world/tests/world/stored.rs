@@ -4,7 +4,7 @@
 
 use cuesta::heightfield::{Context, Region};
 use cuesta::noise::{CubeTile, direction_at};
-use cuesta::{Chunk, ChunkParams, Error, Preset, Recipe, World};
+use cuesta::{Chunk, ChunkParams, Error, Preset, Recipe, Road, Site, World};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -22,6 +22,18 @@ impl Hash {
         self.add(numbers.iter().map(|&number| number.into().to_bits()));
     }
 
+    fn add_settlements(&mut self, sites: &[Site], roads: &[Road]) {
+        for site in sites {
+            self.add([site.id()]);
+            self.add_numbers(&site.position());
+        }
+        for road in roads {
+            self.add([road.id()]);
+            self.add(road.bridges().as_flattened().iter().map(|&index| index as u64));
+            self.add_numbers(road.points().as_flattened());
+        }
+    }
+
     fn add_chunk(&mut self, chunk: &Chunk) {
         let maps = chunk.maps();
         let plain = [
@@ -34,6 +46,7 @@ impl Hash {
         plain.into_iter().chain(maps.weights()).for_each(|map| self.add_numbers(map));
         self.add_numbers(maps.colours().as_flattened());
         self.add_numbers(maps.currents().as_flattened());
+        self.add_numbers(maps.hole_distances());
         for plant in chunk.instances() {
             self.add([plant.id, plant.kind as u64]);
             self.add_numbers(&plant.position);
@@ -75,6 +88,7 @@ fn overview_and_close_ups(world: &World) -> Result<Vec<(Region, f64, bool)>, Err
 fn summary(recipe: &Recipe, views: Views) -> Result<String, Error> {
     let (world, mut chunk, mut cx) = (World::new(recipe)?, Chunk::new(), Context::new());
     let (mut hash, mut plants, mut rivers) = (Hash(0xCBF2_9CE4_8422_2325), 0, 0);
+    let (mut sites, mut roads) = (Vec::new(), Vec::new());
     let mut add = |chunk: &Chunk| {
         hash.add_chunk(chunk);
         (plants, rivers) = (plants + chunk.instances().len(), rivers + chunk.rivers().len());
@@ -98,9 +112,18 @@ fn summary(recipe: &Recipe, views: Views) -> Result<String, Error> {
             let params = ChunkParams::default().plants(plants);
             world.with_footprint(footprint).chunk(region, params, &mut chunk, &mut cx)?;
             add(&chunk);
+            if plants {
+                sites.extend(world.sites_in(region)?);
+                roads.extend(world.roads_in(region)?);
+            }
         }
     }
-    Ok(format!("{:016x} {plants} plants, {rivers} rivers", hash.0))
+    hash.add_settlements(&sites, &roads);
+    let built = match (sites.len(), roads.len()) {
+        (0, 0) => String::new(),
+        (sites, roads) => format!(", {sites} sites, {roads} roads"),
+    };
+    Ok(format!("{:016x} {plants} plants, {rivers} rivers{built}", hash.0))
 }
 
 fn stored(folder: &str) -> PathBuf {
@@ -138,11 +161,29 @@ fn every_released_preset_keeps_its_world() {
     assert_hashes_hold("v1/presets", overview_and_close_ups);
 }
 
+#[test]
+fn every_stored_recipe_of_version_2_keeps_its_world() {
+    assert_hashes_hold("v2", whole_region);
+}
+
+#[test]
+fn every_preset_of_version_2_keeps_its_world() {
+    assert_hashes_hold("v2/presets", |world| {
+        // In `frontier` this has a village and its road.
+        let village = Region::chunk(Region::chunk_at([27_956.0, 27_856.0], 64, 6.0), 64, 6.0)?;
+        let mut views = overview_and_close_ups(world)?;
+        if world.is_settled_at(0.0) {
+            views.splice(1.., [(village, 0.0, true)]);
+        }
+        Ok(views)
+    });
+}
+
 /// A preset's comments and layout may change, but none of its settings.
 #[test]
 fn every_released_preset_is_still_built_in_with_the_same_settings() {
-    let released = recipes("v1/presets");
-    assert_eq!(released.len(), 10);
+    let released: Vec<_> = ["v1/presets", "v2/presets"].into_iter().flat_map(recipes).collect();
+    assert_eq!(released.len(), 16);
     for (file, recipe) in released {
         let built_in = Preset::named(file.trim_end_matches(".toml")).unwrap().draft().build();
         let [now, then] = [built_in.unwrap(), recipe].map(|r| serde_json::to_value(r).unwrap());
