@@ -13,6 +13,8 @@ use core::array;
 pub(crate) const BLOCK: usize = 4096;
 /// The most points in a block of a list, and the most coordinates on one axis of a grid's block.
 pub(crate) const RUN: usize = 256;
+/// A middling block, which has room for a patch of 33² samples with a margin. It affects only speed.
+const PATCH: usize = 1280;
 /// The width of a tile cut from a wide grid. Square tiles share the most work among samples.
 const TILE_WIDTH: usize = 64;
 /// Grids up to this wide are cut into whole rows, which needs no copy. It takes in a chunk of
@@ -119,7 +121,11 @@ pub(crate) fn with_scratch(len: usize, f: impl FnOnce(&mut [f32])) {
     }
 
     // Safe code has to zero the whole array, so a small block gets a small one.
-    if len <= RUN { lend::<RUN>(len, f) } else { lend::<BLOCK>(len, f) }
+    match len {
+        ..=RUN => lend::<RUN>(len, f),
+        _ if len <= PATCH => lend::<PATCH>(len, f),
+        _ => lend::<BLOCK>(len, f),
+    }
 }
 
 /// Hands `fill` the positions of `batch` as runs of points that it may change, each with the index

@@ -4,22 +4,25 @@
 use super::moved::{Moved, filled_by};
 use super::roads::{Bounded, Road};
 use super::stage::{Assembly, Built};
-use crate::Error;
 use crate::domain::{Coordinates, Disc, Domain, Field, Shared, share};
 use crate::earthworks::{Feature, Features, PadParams, RoadParams, StampParams};
 use crate::erosion::River;
 use crate::heightfield::Context;
 use crate::layers::{Effect, Layers, Outputs, Paint};
 use crate::noise::{Batch, NoiseFn, constant};
-use crate::spec::{Dressing, FeatureKind, FeatureSpec, Output};
+use crate::spec::{Dressing, FeatureKind, FeatureSpec, Outline, Output};
+use crate::{Error, ErrorKind};
 use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 use alloc::{format, vec};
 use core::mem::take;
+use glam::DVec3;
 
 /// The most that the output `hole` gives, in metres. Chosen to be wider than a triangle in which a hole could show.
 const FAR_FROM_HOLES: f32 = 64.0;
+/// The most metres of all a recipe's roads together. Chosen to keep them under a gigabyte: the narrowest take 200 bytes a metre.
+const MOST_ROAD: f64 = 4e6;
 
 pub(super) fn build(assembly: &mut Assembly<'_, '_>, cx: Option<&mut Context<'_>>) -> Built {
     warn_of_buried_rivers(assembly);
@@ -137,12 +140,26 @@ fn listed<const D: usize>(
     on: impl Bounded<D>,
     layers: &mut Layers<'_>,
 ) -> Result<Vec<(String, Feature<'static, D>)>, Error> {
-    let (spec, mut list) = (layers.spec, Vec::new());
+    let (spec, mut list, mut road_metres) = (layers.spec, Vec::new(), 0.0);
     for (index, feature) in spec.features.iter().enumerate() {
         let (Some(dressing), path) = (&feature.dressing, format!("features.{index}")) else {
             continue;
         };
         let built = from_spec(on, layers, (feature, dressing), &path)?;
+        if let (FeatureKind::Road { .. }, Outline::Path { path: points, .. }) =
+            (&feature.kind, &feature.outline)
+        {
+            road_metres += length(on, points);
+            if road_metres > MOST_ROAD {
+                let allowed = format_args!("{} km of road in all", MOST_ROAD / 1e3);
+                return Err(Error::new(
+                    ErrorKind::Limit,
+                    &format!("{path}.path"),
+                    "too much road",
+                    allowed,
+                ));
+            }
+        }
         list.push((path, built));
     }
     for (index, own) in take(&mut layers.own_features).into_iter().enumerate() {
@@ -160,6 +177,12 @@ fn listed<const D: usize>(
         }
     }
     Ok(list)
+}
+
+/// The metres along the straight lines between positions of the map.
+fn length<C: Bounded<D>, const D: usize>(on: C, positions: &[[f64; 2]]) -> f64 {
+    let point = |position| DVec3::from(C::point_of(on.place_at(position)));
+    positions.windows(2).map(|ends| point(ends[0]).distance(point(ends[1]))).sum()
 }
 
 fn from_spec<'a, const D: usize>(

@@ -52,3 +52,48 @@ fn the_most_plants() -> Result<(), Error> {
     assert_fits_or_blames("area", chunk(&world, 99, 1.0));
     Ok(())
 }
+
+fn features(count: usize, each: impl Fn(usize) -> String) -> String {
+    format!("features = [{}]", (0..count).map(each).collect::<Vec<_>>().join(","))
+}
+
+#[test]
+#[ignore = "needs a memory cap: .ci/checks/recipes runs it"]
+fn the_most_road() -> Result<(), Error> {
+    let road =
+        |at| format!("{{ kind = 'road', path = [[0, {at}00], [999e3, {at}00]], width = 1 }}");
+    chunk(&world(&features(4, |at| road(at + 1)))?, 32, 2.0)?;
+    let more =
+        Recipe::from_toml("capped.toml", &format!("{GROUND}{}", features(4096, |at| road(at + 1))));
+    assert_eq!(more.unwrap_err().name(), "features.4.path");
+    Ok(())
+}
+
+#[test]
+#[ignore = "needs a memory cap: .ci/checks/recipes runs it"]
+fn the_most_shapes_and_drawn_waters() -> Result<(), Error> {
+    let hole = |at| {
+        format!(
+            "{{ kind = 'hole', path = [[0, 0], [1e9, 1e9], [0, 1e9], [1e9, {at}]], width = 0.01 }}"
+        )
+    };
+    chunk(&world(&features(4096, hole))?, 32, 2.0)?;
+    let lake = |at: usize| {
+        let centre = [at % 32 * 1500, at / 32 * 1500];
+        format!("{{ kind = 'lake', centre = {centre:?}, radius = 200, level = 20 }}")
+    };
+    let rivers = "rivers = { keep_land = true, basin_size = 20000 }";
+    chunk(&world(&format!("{rivers}\n{}", features(1024, lake)))?, 32, 2.0)
+}
+
+#[test]
+#[ignore = "needs a memory cap: .ci/checks/recipes runs it"]
+fn the_finest_planet() -> Result<(), Error> {
+    let planet = world(
+        "planet.radius = 1e9
+         plates = { count = 100, cells = 192 }
+         climate = { circulation = true, rows = 224, moisture = { kind = 'plates', output = 'hardness' } }
+         rivers.cell_size = 1",
+    )?;
+    planet.ground([0.0, 1e9, 0.0]).map(drop)
+}

@@ -14,6 +14,8 @@ const PAGES: &str = concat!(
     include_str!("../../../docs/villages-and-roads.md"),
     include_str!("../../../docs/climate.md"),
     include_str!("../../../docs/planets-and-detail.md"),
+    include_str!("../../../docs/plates-and-craters.md"),
+    include_str!("../../../docs/rock.md"),
     include_str!("../../../docs/landforms.md")
 );
 const EVERY_KIND: &str = include_str!("../../../conformance/every-kind.toml");
@@ -37,7 +39,19 @@ layers.a = { kind = 'perlin', wavelength = 200, octaves = 3, amplitude = 100 }
 ";
 
 /// What the presets and the pages leave out.
-const OTHERS: [&str; 7] = [
+const OTHERS: [&str; 9] = [
+    "map.extent = 640
+     agents = [{ kind = 'erode', keep_shapes = true, smooth_channels = true }]
+     features = [
+       { kind = 'river', path = [[50, 50], [200, 260], [420, 400]], width = 12 },
+       { kind = 'lake', centre = [420, 400], radius = 60, level = 5, depth = 4 },
+     ]",
+    "planet.radius = 160000
+     rivers = {}
+     features = [
+       { kind = 'river', path = [[0, 0], [30000, 9000]], width = 900 },
+       { kind = 'lake', polygon = [[0, 5e4], [3e4, 5e4], [1e4, 8e4]], level = 5 },
+     ]",
     "plants.oak = { distance = 3 }
      layers.near = { kind = 'distance', polygon = [[0, 0], [30, 5], [4, 20]] }
      features = [
