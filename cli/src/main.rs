@@ -57,6 +57,7 @@ fn run(command: Command) -> Result<String> {
             Ok(Preset::all().iter().map(line).collect())
         }
         Command::Init { preset, file, force } => init::run(&preset, &file, force),
+        Command::Schema => Ok(include_str!("../recipe.schema.json").into()),
         Command::Check(args) => check::run(&args),
         Command::Bake(args) => threads(args.threads)?.install(|| bake::run(&args)),
         Command::Info(args) => info::run(&args),

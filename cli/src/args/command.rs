@@ -41,6 +41,8 @@ pub(crate) enum Command {
         #[arg(long)]
         force: bool,
     },
+    /// Print the JSON Schema of recipes, with which an editor completes and checks their keys
+    Schema,
     /// Check a recipe, and any inputs given, without baking
     Check(RecipeArgs),
     /// Compute a region of a world, and write its heights, plants and pictures

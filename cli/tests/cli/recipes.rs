@@ -30,6 +30,16 @@ fn init_replaces_a_file_only_when_forced() {
 }
 
 #[test]
+fn the_schema_is_printed_and_a_recipe_may_name_it() {
+    let folder = Folder::new();
+    let schema: serde_json::Value = serde_json::from_str(&folder.ok("schema")).unwrap();
+    assert_eq!(schema["required"], serde_json::json!(["terrain", "version"]));
+    let preset = Preset::named("highlands").unwrap().text();
+    folder.write("mine.toml", format!("#:schema ./recipe.schema.json\n\n{preset}"));
+    folder.ok("check mine.toml");
+}
+
+#[test]
 fn a_fault_is_shown_with_its_file_and_line() {
     let folder = Folder::new();
     folder.write("bad.toml", "\u{feff}version = 1\r\n[terrain]\r\nhieght = 0\r\n");

@@ -16,6 +16,7 @@ mod stated;
 mod sweep;
 mod tally;
 mod tree;
+mod verdicts;
 mod watch;
 
 use corpus::CORPUS;

@@ -11,7 +11,7 @@ use std::collections::BTreeSet;
 const NUDGE: f64 = 1e-5;
 
 /// The same for tables that take the same keys: layers of one kind, say, wherever they are.
-fn sort(tree: &Tree, table: &str) -> (bool, Vec<String>, String) {
+pub(crate) fn sort(tree: &Tree, table: &str) -> (bool, Vec<String>, String) {
     let kind = tree.get(&join(table, "kind")).filter(|_| !table.starts_with("plants"));
     (tree.get("planet").is_some(), advice::keys(tree, table), format!("{kind:?}"))
 }
