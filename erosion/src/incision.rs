@@ -2,8 +2,8 @@
 //!
 //! Going upstream, each node becomes `(h + F h_receiver) / (1 + F)`, with `F = K dt √A / d` (Braun
 //! and Willett 2013). That lies between the two heights, so no step is too long. Going downstream,
-//! each node then keeps the share `G a / A` of the load that passes, where `a` is a cell's area
-//! (Davy and Lague 2009).
+//! each node then keeps the share `G a / A` of the load that passes, where `a` is a cell's area.
+//! That is the deposition of Davy and Lague (2009), in the form of Yuan and others (2019).
 
 use crate::flow_lattice::{FlowLattice, STAY};
 use crate::network::{Link, Network};

@@ -128,8 +128,9 @@ impl Basin {
         }
     }
 
-    /// A line just inside the shore, in pieces of up to about `longest` metres, in no order. It is traced by marching
-    /// squares (Lorensen and Cline 1987), in those squares of a quadtree that the shore may cross.
+    /// A line just inside the shore, in pieces of up to about `longest` metres, in no order. It is
+    /// traced by marching squares, the flat form of the marching cubes of Lorensen and Cline
+    /// (1987), in those squares of a quadtree that the shore may cross.
     pub(crate) fn waterline(&self, name: &str, longest: f64) -> Result<Vec<[[f64; 2]; 2]>, Error> {
         let step = min(longest, f64::from(self.inradius) / 3.0);
         let inset = min(step as f32 / 4.0, self.inradius / 4.0);

@@ -38,7 +38,8 @@ pub(super) use std::thread::ThreadId;
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct ThreadId;
 
-/// The naps in a second. One is a small part of the time that a tile takes.
+/// How often a waiting thread looks at the cache, in times a second. The sleep between two looks is
+/// a nap, and is a small part of the time that a tile takes.
 const NAPS_A_SECOND: u32 = 4000;
 
 /// What a thread that needs a tile is to do.

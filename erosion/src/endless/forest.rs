@@ -39,7 +39,8 @@ const UPHILL_COST: f32 = 4.0;
 const HALF_COST_GRADIENT: f32 = 0.006;
 /// This many samples under water make a sea. Each cell has nine. Tuned by eye.
 const LEAST_WET_SAMPLES: u32 = 5;
-/// No trunk rises within this many cells of that much sea. Tuned by eye.
+/// No trunk has its source within this many cells of [`LEAST_WET_SAMPLES`] samples of sea. Tuned by
+/// eye.
 const SEA_REACH: usize = 5;
 
 /// One tile of the base's heights.
@@ -84,8 +85,9 @@ pub(super) struct DrainageForest {
 pub(super) struct Site {
     /// From the node to the cell's lowest ground, in cells.
     pub(super) offset: [f32; 2],
-    /// Whether one may rise here. Near any sea, even one too small for this level to show, none does.
-    /// That land is left to finer levels, which see where its water should go.
+    /// Whether this node counts towards the source of a trunk. None does near any sea, even one too
+    /// small for this level to show. That land is left to finer levels, which see where its water
+    /// should go.
     pub(super) is_source: bool,
 }
 
@@ -113,8 +115,8 @@ impl DrainageForest {
         if model.params.keep_land {
             find_sea(model, window, &surveys, &mut base);
         }
-        // A sink has spent so much of the cost limit at its start that its paths run under two fifths
-        // of the longest.
+        // A sink starts at over three fifths of the cost limit, so no path to it has more than two
+        // fifths of the most steps. Sinks that are further than that from the tile cannot matter.
         let sinks = sinks(model, window, &base, core.padded(model.max_path_steps * 2 / 5 + 2));
         let mut search = Search::new(model, window, &base);
         let seed = model.seed.named("price");

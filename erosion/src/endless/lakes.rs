@@ -74,7 +74,8 @@ impl Lake {
         Self { centre, radius, level, brim, lobes }
     }
 
-    /// The size of a lake that needs a radius whose square is `cells`, to evaporate all that reaches it.
+    /// The radius of a lake that evaporates all that reaches it, as a share of the greatest.
+    /// `cells` is the square of the radius that it needs, in square cells of the coarsest level.
     pub(super) fn balanced_size(cells: f32) -> f32 {
         min(sqrt(cells) / RADIUS as f32, 1.0)
     }

@@ -113,7 +113,8 @@ impl<'a> TileLoader<'a> {
                 tile.into_iter().for_each(|tile| self.hold(job.key, tile));
             }
             jobs.retain(|job| !self.held.contains_key(&job.key));
-            // The base is not worth holding past the forests, since nothing cascades from its loss.
+            // Only forests read tiles of the base, and one that is lost can be sampled again with
+            // no other tile. So they are let go once the forests are made.
             if jobs.iter().all(|job| job.key.stage != Stage::Forest) {
                 self.release(Stage::Base);
             }
@@ -124,9 +125,10 @@ impl<'a> TileLoader<'a> {
         Ok(keys.iter().map(|key| self.held[key].clone()).collect())
     }
 
-    /// A coarse tile is seldom read, so by age alone it would be dropped first. Yet a traveller will
-    /// need it again, and making it again may take all the coarser ones too. So each new tile counts
-    /// as a use of its ancestors, but for relief that has no tile left to serve.
+    /// A coarse tile is seldom read, so by age alone it would be dropped first. Yet a traveller
+    /// will need it again, and making it again may take all the coarser ones too. So each new tile
+    /// counts as a use of its ancestors. The exception is a square of relief whose four tiles are
+    /// all cached. Nothing else reads it, so it is marked as the first to go.
     fn renew_ancestors(&self, keys: &[Key]) {
         let ancestors = inputs::ancestors(self.model, keys);
         self.cache.with(|store| {

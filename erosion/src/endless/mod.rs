@@ -6,6 +6,8 @@
 //! and cut into tiles. A tile depends on a fixed window of the stage before it, and on nothing
 //! else. So work is bounded, and order and caching cannot change a value.
 //!
+//! `docs/how-rivers-work.md`, in the repository, explains all this with figures and sources.
+//!
 //! # Stages
 //!
 //! 1. On the coarsest level, `forest` gives every node a least-cost path to the sea or a lake, of a
@@ -41,6 +43,11 @@
 //! | Lake, pool | A lake is closed. A pool lies on a river, and overflows. Users know both as lakes. |
 //! | Still water | A lake or the sea |
 //! | Base level | The height that streams cut down towards |
+//! | Receiver, donor | The neighbour that a node drains to, and one that drains to it |
+//! | Trunk | A river of the coarsest level |
+//! | Relief | The eroded ground of one square, before it is blended with its neighbours |
+//! | Floor | The level bottom of a valley, which gets no new hills |
+//! | Keeping the land | The setting `keep_land`, with which the base's small hills and seas survive |
 
 mod bends;
 mod bins;

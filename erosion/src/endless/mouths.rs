@@ -41,8 +41,8 @@ const DROWNED: f32 = 0.8;
 /// The half width of an estuary at its head and at the sea, in widths of its river. Tuned by eye.
 const FUNNEL: [f32; 2] = [0.7, 4.5];
 
-/// Visits the nodes that a delta or an estuary shapes, if cells of this size are those that lay it out. Each
-/// comes with its distance from `reach` in half widths, and that half width.
+/// Visits the nodes that a delta or an estuary shapes, or none unless [`Reach::spread_cells`] picks
+/// this level. Each comes with its distance from `reach` in half widths, and that half width.
 pub(super) fn for_each_node_in_spread(
     reach: &Reach,
     window: Window,
@@ -56,7 +56,8 @@ pub(super) fn for_each_node_in_spread(
     });
 }
 
-/// How far such a node is level silt, from 0 to 1.
+/// How much a node that is `across` half widths from a delta or an estuary is level silt, from 0 to
+/// 1.
 pub(super) fn floor_share(across: f32) -> f32 {
     smoothstep(2.0 * (FRINGE - across))
 }

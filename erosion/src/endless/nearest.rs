@@ -15,8 +15,10 @@ use cuesta_noise_core::math::max;
 /// The greatest radius, in cells of the level that is searched. It bounds a search to about a
 /// thousand view tiles.
 pub(super) const MAX_RADIUS: f64 = 512.0;
-/// A view tile lists the reaches that start in it, and none ends more than this many cells outside.
-/// Derived: a reach is halved until it is at most 1.6 cells long.
+/// A view tile lists the reaches that start in it, and this is how many cells they are taken to run
+/// along each axis. It covers every inherited reach, which is at most 1.6 cells long. A stream's
+/// last reach can be a little longer on the level where it is born, and its far end may then be
+/// missed.
 const OVERHANG: f64 = 2.0;
 
 impl EndlessRivers {

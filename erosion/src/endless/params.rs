@@ -9,8 +9,8 @@ use alloc::sync::Arc;
 use cuesta_heightfield::Context;
 use cuesta_noise_core::{Error, NoiseFn, Perlin, Seed};
 
-/// Levels are added until a basin is at most this many steps long on the coarsest. The halo there
-/// is twice as wide, so this bounds the work for a tile.
+/// Levels are added until `basin_size` is at most this many cells of the coarsest. A tile's halo
+/// there is twice that many nodes, so this bounds the work for it.
 const MAX_PATH_STEPS: f64 = 50.0;
 /// The wavelength of the detail noise, in cells, which is that of the longest notches in a bank.
 /// Tuned by eye.

@@ -29,19 +29,21 @@ const MEANDER_CELL_WIDTHS: f32 = 8.0;
 const CONFINING_GRADIENT: f32 = 0.012;
 /// The most that one halving changes a river's width by, as a share of it. Tuned by eye.
 const WIDTH_VARIATION: f32 = 0.24;
-/// Widths vary, as pools and narrows, over lengths between these many widths. Tuned by eye.
+/// A river widens and narrows over lengths that are between these many times its width. These pools
+/// are not the lakes of `pools.rs`. Tuned by eye.
 const POOLS: [f32; 2] = [3.0, 20.0];
 /// A river that has cut this many metres into the base has half the floor that it would have on a
 /// plain. Tuned by eye.
 const CONFINING_DEPTH: f32 = 45.0;
-/// A level lays out a station's spread if it is this many cells. Finer levels inherit the result.
+/// A level shapes the ground for a delta, an estuary or a pool only if its half width, which is
+/// [`Station::spread`], is this many cells. Finer levels inherit the result. Tuned by eye.
 const SPREAD_CELLS: Range<f32> = 0.7..2.9;
 /// The share of the gentle reaches on each level that hold a lake, if `lakes` is 1. Tuned by eye.
 const LAKE_CHANCE: f32 = 0.05;
 /// At this gradient, lakes are half as common. Tuned by eye.
 const LAKE_GRADIENT: f32 = 0.02;
-/// A lake's half width times the height of the hills beside it stays under this, in square metres. Tuned
-/// by eye.
+/// Among hills a pool is narrower: its half width times their height stays under this many square
+/// metres. Tuned by eye.
 const LAKE_SECTION: f32 = 50_000.0;
 /// The least and greatest half width of a lake, as a share of its length. Tuned by eye.
 const LAKE_BREADTH: [f32; 2] = [0.12, 0.4];
@@ -64,7 +66,9 @@ pub(super) struct Station {
     pub(super) curvature: f32,
     /// The metres that it has cut into the base, where the land is kept.
     pub(super) incision: Rough,
-    /// The metres to each side that it fills with a delta or, if negative, drowns in a lake or an estuary.
+    /// The half width in metres of what the river spreads into here. It is positive for a delta,
+    /// whose ground is built up, negative for a pool or an estuary, whose ground is dug out, and
+    /// otherwise zero.
     pub(super) spread: Rough,
 }
 
@@ -190,7 +194,8 @@ impl Reach {
         max(lerp(self.upper.spread.get(), self.lower.spread.get(), along).abs(), 1e-3)
     }
 
-    /// The cells that it spreads at most, if cells of this size are those that lay it out.
+    /// Its greatest spread in cells, if that is within [`SPREAD_CELLS`], so that this level shapes
+    /// it.
     pub(super) fn spread_cells(&self, cell: f64) -> Option<f32> {
         let metres = max(self.upper.spread.get().abs(), self.lower.spread.get().abs());
         Some(metres / cell as f32).filter(|cells| SPREAD_CELLS.contains(cells))
@@ -250,7 +255,8 @@ impl Reach {
             position,
             heading,
             surface,
-            // A short reach's own samples all lie in its valley, so the hills are remembered from longer ones.
+            // The samples across a short reach all lie within its valley, and miss the hills beside
+            // it. So most of the incision of its ends is kept.
             incision: Rough::new(crossing.map_or(incision, |crossing| {
                 max(crossing.ground + crossing.rise.get() - surface, 0.7 * incision)
             })),
@@ -303,8 +309,10 @@ impl Reach {
             .then_some(half_width)
     }
 
-    /// The water's height at its middle, where that is no higher than the base. It reaches the level of
-    /// the sea or of a closed lake only where that water is, so halving finds the true shore.
+    /// The water's height at its middle, if the land is kept: no higher than the base there.
+    ///
+    /// A reach that runs down into the sea or a closed lake gets that water's level only if its
+    /// middle lies in the water. Repeated halving is thus a binary search for the shore.
     fn surface_at_crossing(
         &self,
         subdivision: Subdivision<'_>,

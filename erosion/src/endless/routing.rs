@@ -101,9 +101,10 @@ impl Routing {
         }
     }
 
-    /// Cuts each node towards its receiver, by a step of `erodibility_dt` times its `softness`, unless that is empty.
-    /// Then silts it up to
-    /// `silt / √(area + 3)` above its receiver, and to `least`. Outlets stay as they are.
+    /// Cuts each node towards its receiver, by one implicit step of the stream power law. Its `K
+    /// dt` is `erodibility_dt`, times the node's `softness` unless that is empty. Then it raises
+    /// the node, as silt would, to at least `silt / √(area + 3)` above its receiver, and to at
+    /// least `least`. Outlets stay as they are.
     ///
     /// Each of `levels` starts as a node's height, twice. It ends as the height of the ground or of
     /// the water standing on it, and that of the ground after silting.

@@ -10,15 +10,16 @@ use alloc::vec;
 use alloc::vec::Vec;
 use cuesta_noise_core::math::max;
 
-/// A reach that starts up to this many coarser cells outside a window can still enter it, or keep
-/// one that does from bending.
+/// Reaches are inherited if they start within this many coarser cells of a window. It is an
+/// allowance, not a proved bound, for a reach's own length and for the neighbours that can keep it
+/// from bending. The tests of whole against tiled guard it.
 const INHERITED: i64 = 7;
 
 /// A tile owns the reaches whose upper end lies in it, and lists the lakes and scars that it may touch.
 pub(super) struct Tile {
     pub(super) base: Vec<f32>,
     pub(super) heights: Vec<f32>,
-    /// From 0 to 1: how far a node is the floor of a valley.
+    /// How much each node is part of a valley's level floor, from 0 to 1.
     pub(super) floors: Vec<f32>,
     /// From 0 to 1: how near a node is to much water.
     pub(super) wetness: Vec<f32>,

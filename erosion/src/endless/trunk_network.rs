@@ -38,7 +38,8 @@ pub(super) struct Profiles {
     pub(super) areas: Vec<f32>,
     /// As `areas`, weighed by the metres of rain a year, if that varies.
     pub(super) rain: Option<Vec<f32>>,
-    /// A count of the nodes where a trunk may rise, up to 255.
+    /// How many nodes drain through each, up to 255. Only those that count towards the source of a
+    /// trunk are included.
     pub(super) sources: Vec<u8>,
 }
 

@@ -1,7 +1,9 @@
 //! Makes a tile of the plane's coarsest level: the trunk rivers, their heights and the lakes.
 //!
-//! A node's height depends on the path below it, and that on all that drains to the path. Each is
-//! at most `max_path_steps + 1` steps long, so the halo is twice that.
+//! A node's height depends on every node of its path downstream, and each of those on the area that
+//! drains to it. The furthest node that matters is therefore one path down and another path up. A
+//! path has at most `max_path_steps + 1` steps, so the halo is twice that, and a few nodes more for
+//! the headings of stations.
 
 use super::forest::Site;
 use super::loader::TileLoader;

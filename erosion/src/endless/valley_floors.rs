@@ -27,11 +27,12 @@ const UNSAMPLED_DEPTH: f32 = 0.2;
 /// The places that are tried for the middle of a reach: how far to its right they lie, as shares of
 /// its length. The first of equals wins. Tuned by eye.
 const ASIDE: [f32; 5] = [0.0, -0.14, 0.14, -0.28, 0.28];
-/// What it costs a river to turn aside by its own length: as much as a climb of this share of that
-/// length. Tuned by eye.
+/// A place costs its height above the reach's lower end, plus this share of its distance from the
+/// straight line. So on level ground a river is not turned aside. Tuned by eye.
 const DETOUR_COST: f32 = 0.001;
-/// It also multiplies the climb, by one more than this. So a river turns aside only for ground that is much
-/// lower, and does not zigzag down a rough slope. Tuned by eye.
+/// That height is multiplied by `1 + TURN_COST × aside`, where `aside` is from [`ASIDE`]. So a
+/// river turns only for ground that is much lower, and does not zigzag down a rough slope. Tuned by
+/// eye.
 const TURN_COST: f32 = 3.0;
 
 /// The base at `points`, in the detail that `level` looks for valleys in.
@@ -39,7 +40,7 @@ pub(super) fn sample(model: &Model, level: i32, points: &[[f64; 2]]) -> Vec<f32>
     fill(model, level, Batch::points(points))
 }
 
-/// That detail, on a level whose cell is `cell` metres.
+/// The footprint at which the base is searched for valleys, on a level whose cell is `cell` metres.
 pub(super) fn footprint(params: &EndlessRiversParams, cell: f64) -> f64 {
     min(cell / 4.0, FOOTPRINT_CELLS * params.cell_size)
 }
@@ -113,7 +114,8 @@ impl CellSurvey {
     }
 }
 
-/// The best place for the middle of a reach.
+/// The best place for the middle of a reach: where it crosses the lowest of the base. It has
+/// nothing to do with rivers that cross each other.
 #[derive(Clone, Copy)]
 pub(super) struct Crossing {
     /// Its index in [`ASIDE`], plus one, so that an `Option` of this takes no more room.

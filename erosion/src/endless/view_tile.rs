@@ -173,7 +173,8 @@ impl ViewTile {
     }
 }
 
-/// The width of the narrowest river that a level cuts into its ground.
+/// The width of the narrowest river that a level cuts into its ground. "Drawn" here means shown,
+/// and not drawn by hand.
 fn narrowest_drawn(model: &Model, level: i32) -> f32 {
     if level > 0 { LEAST_RIVER_WIDTH * model.cell(level) as f32 } else { 0.0 }
 }

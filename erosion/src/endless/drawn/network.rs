@@ -27,8 +27,8 @@ const LONGEST: f64 = 3.5;
 /// A river that has lost its headwaters starts again by draining this many square cells, and as many more join it
 /// in each reach. Tuned by eye.
 const BROOK_CELLS: f32 = 4.0;
-/// Its area is also multiplied by this in each reach, so that even a great one is itself again within about 50.
-/// Chosen to keep the change local.
+/// The area of such a river is also multiplied by this in each reach, so that even a great one is
+/// back to its old size within about 50. Chosen to keep the change local.
 const RECOVERY: f32 = 1.3;
 /// A closed lake that is in the way is removed if it shapes the ground within fewer cells than this. A larger one is
 /// an inland sea, and drowns what is drawn in it. Tuned by eye.

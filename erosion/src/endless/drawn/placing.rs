@@ -26,8 +26,8 @@ const POOL_CLEARANCE: f32 = 1.8;
 /// The ground is surveyed this many of the finest cells from each bank too, so that a river on a hillside lies
 /// under its downhill shoulder. Tuned by eye.
 const SHOULDER_CELLS: f32 = 1.5;
-/// A shore counts as draining this many square cells, since no stream that joins it can be larger. Derived: it is
-/// the most that a stream of the next level drains.
+/// A stream's area is capped at that of the reach that it joins. So a lake's shore is given this
+/// many square cells, which is about the most that a stream of the next level drains.
 const SHORE_CELLS: f32 = 270.0;
 /// The width of a river's source, as a share of the rest. Tuned by eye.
 const SPRING: f32 = 0.3;

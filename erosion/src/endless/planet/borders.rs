@@ -16,12 +16,16 @@ use glam::DVec3;
 
 /// The longest wavelength of the noise, and its amplitude, in cells. Tuned by eye.
 const WARP: [f64; 2] = [1.0, 0.6];
-/// The noise fades out between these many cells from a border. Derived: it moves a point by under the first.
+/// The noise has full strength within the first of these distances from a border, in cells, and
+/// none beyond the second. Chosen because it seldom moves a point by as much as the first.
 const WARPED: [f64; 2] = [0.5, 1.0];
-/// Without the noise, the distance changes by at most this much in a metre. Derived: by √2 in a cell along a diagonal,
-/// and the lattice's cells are down to 0.6 of their nominal size across.
+/// Without the noise, the interpolated distance to a border changes by at most this many metres for
+/// each metre that a point moves. Derived: it changes by up to √2 cells in a cell, along a
+/// diagonal, and the lattice's cells are down to 0.6 of their nominal size across.
 const STEEPEST: f64 = 2.5;
-/// With it, the distance seldom changes by more than this. Derived: each of ten octaves adds a slope of about a third.
+/// The same with the noise. It is an estimate, and not a bound: it supposes that each of about ten
+/// octaves adds a slope of a third, and that they seldom line up. No height depends on it. Were it
+/// exceeded, a list or a prefetch of an area could miss another chart's view tile beside a border.
 const STEEPEST_WARPED: f64 = 6.0;
 
 pub(super) struct Borders {
@@ -43,7 +47,8 @@ pub(super) struct Ownership {
 }
 
 impl Borders {
-    /// It gives each node's steps to the last before a border too.
+    /// It also returns, for each node, the steps to the nearest one that has another chart's node
+    /// beside it.
     pub(super) fn new(
         setting: &Setting,
         lattice: &CubeLattice,

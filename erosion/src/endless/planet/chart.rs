@@ -15,7 +15,8 @@ use cuesta_noise_core::{Batch, CubeFace, Interval, NoiseFn};
 use glam::DVec3;
 
 pub(super) const CHARTS: usize = 26;
-/// A chart's scale at its centre. Derived: it is then true at 31°, and 1.18 at 55°, where its land mostly ends.
+/// A chart's scale at its centre. Chosen to spread the error: the scale is then true at 31°, and
+/// 1.18 at 55°, where its land mostly ends.
 const SCALE: f64 = 0.93;
 /// The points that are converted at a time, on the stack.
 pub(super) const RUN: usize = 512;
@@ -161,7 +162,7 @@ struct ChartOutline {
 impl Outline for ChartOutline {
     fn surrounds(&self, position: [f64; 2], radius: f64) -> bool {
         let sure = self.borders.sure_ownership(self.chart.unproject(position));
-        // The chart's metres are never longer than at its centre.
+        // A metre on the chart covers most ground at the centre, where it is `1 / SCALE` true ones.
         sure.chart == self.index && sure.clearance > radius / SCALE
     }
 

@@ -21,14 +21,18 @@ use cuesta_noise_core::math::max;
 
 /// The most floods. Each finds the closed hollows that lay within those of the one before.
 const ROUNDS: usize = 3;
-/// The metres a year that a lake in a desert evaporates, as a share of what keeps its hollow closed. It is under
-/// the true 1.5 m, since one wet age is enough to breach a rim. Tuned against the 18% of Earth's land that is closed.
+/// The metres a year that a lake in a desert is taken to evaporate. A hollow is closed if a lake
+/// that filled it would lose more than runs in. The true figure is nearer 1.5 m, but one wet age is
+/// enough to breach a rim for good. Tuned against the 18% of Earth's land that is closed.
 const EVAPORATION: f32 = 1.0;
-/// Where this many metres a year run off, a lake loses half as much. Tuned as that is.
+/// Lakes in wetter country lose less. With `r` metres a year of runoff, [`EVAPORATION`] is
+/// multiplied by the square of `HALF_DRY_RUNOFF / (HALF_DRY_RUNOFF + r)`, so at this much it is a
+/// quarter. Tuned with that constant.
 const HALF_DRY_RUNOFF: f32 = 0.04;
 /// A closed basin has at least this many nodes. Smaller ones are left to finer levels. Tuned by eye.
 const LEAST_BASIN_NODES: u32 = 12;
-/// No river is longer than this many radii. Derived: its basin then fits on one chart.
+/// A river that is this many radii long ends in a closed lake. Chosen so that a basin seldom
+/// outgrows a chart. One that does goes to the chart that it fits best, and is stretched more.
 const LONGEST_RIVER: f64 = 1.6;
 /// How much a hash may change a slope, so that rivers do not follow the lattice. Tuned by eye.
 const SLOPE_JITTER: f32 = 0.35;

@@ -15,16 +15,19 @@ use cuesta_noise_core::Error;
 use cuesta_noise_core::math::min;
 use glam::DVec3;
 
-/// The steps round drawn water that its chart must own, where cells are large and where they are small. Derived: the
-/// noise of a border leaves a cell of the first, and a small planet's own cells are those that streams keep 2.5 from.
+/// The steps of the lattice round drawn water that its chart must own, on a large planet and on a
+/// small one. On a large one, a border's noise can take about one step, which leaves another. On a
+/// small one, drawn water is placed on cells nearly as large as the lattice's, and must also keep
+/// `territory::MARGIN` of those from the border.
 const ROOM: [usize; 2] = [2, 5];
-/// Cells are large from this level up.
+/// A planet counts as large if its coarsest level is at least this.
 const LARGE: i32 = 6;
 /// The most that a chart may stretch drawn water. It is that of 95° from its centre.
 const MOST_STRETCH: f64 = 2.0;
 
-/// Each node's votes for its own chart. Neighbours that have any must share one. A mouth has most, since the water has
-/// to run on from there.
+/// How much say each node has in which chart gets the drawn water. It is zero away from that water.
+/// Each joined set of nodes that have votes goes whole to the chart that owns most of those votes.
+/// A mouth has most, since its water has to run on from there.
 pub(super) fn votes(setting: &Setting, lattice: &CubeLattice) -> Vec<u16> {
     let (drawn, mut is_under) = (&setting.maps.drawn, vec![false; lattice.len()]);
     if drawn.first_name().is_none() {

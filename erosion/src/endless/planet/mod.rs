@@ -39,8 +39,8 @@ use cuesta_noise_core::math::{max, min};
 use cuesta_noise_core::{Batch, Error, Interval, NoiseFn, Seed, constant};
 use reader::OnMiss;
 
-/// Levels are added until the lattice has at most this many cells along the side of a face. That bounds the
-/// solve to 240,000 nodes.
+/// Levels are added until the lattice has at most this many cells along the side of a face. That
+/// bounds the solve to about 240,000 nodes.
 const MAX_CELLS: f64 = 200.0;
 /// A planet's radius is at least this many of the finest cells, or it would be all borders.
 const LEAST_RADIUS_CELLS: f64 = 16.0;

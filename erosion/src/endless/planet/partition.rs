@@ -21,7 +21,9 @@ use cuesta_noise_core::math::{max, min};
 const HOLDS: f32 = 0.573;
 /// Basins are joined only if some chart has them all within 75°.
 const HOLDS_JOINED: f32 = 0.259;
-/// A river is long from this many steps below its source. Derived: the next level's streams reach 11.
+/// A river is long from this many steps below its source. A shorter one may be cut off at a border.
+/// Chosen to be well under 11, which is how many of these cells the next level's streams can grow
+/// back.
 const LONG_STEPS: u32 = 7;
 /// A chart's territory runs this many steps out to sea, which keeps borders off its coasts. Tuned by eye.
 const COASTAL_STEPS: u8 = 4;

@@ -135,8 +135,9 @@ impl ErodingWindow<'_> {
         (ground, sources)
     }
 
-    /// The lowest ground or water near each node, on the coarser level. That level has no hollows. So ground
-    /// that is below a pool there drains past it, and only a dam could hold water on it.
+    /// For each node, about the highest level at which water could stand there: the lowest ground
+    /// or pool near it on the coarser level. That level has no hollows, so any higher water would
+    /// run away downhill, and only a dam could hold it.
     fn spills(&self, parent: &Tile) -> Vec<f32> {
         let mut surface = parent.heights.clone();
         surface.iter_mut().zip(&parent.pools).for_each(|(top, &pool)| *top = max(*top, pool));

@@ -9,8 +9,10 @@
 //! | Narrow the valleys, and give the land back to the base | `walls` |
 //! | Cut new valleys, in rock that may be hard | `evolution`, `cliffs`, `tilt` |
 //!
-//! Drainage within a square is not quite that of the whole plane. So each square is eroded with a
-//! halo that is dropped, and `streams` cross-fades it with its neighbours.
+//! Erosion has no bounded reach, so no halo would make a square equal an erosion of the whole
+//! plane. Instead the squares lie at fixed places, and each is the same whichever tile asks for it.
+//! Its halo only keeps the edge of the window out of sight. That is dropped, and `streams`
+//! cross-fades the square with its neighbours.
 
 mod cliffs;
 mod coast;
@@ -102,7 +104,8 @@ struct ErodingWindow<'a> {
     start: Vec<f32>,
     /// What no node may be cut below, or a river would be left on a ridge.
     least: Vec<f32>,
-    /// From 0 to 1: how far each node is a valley's floor, which gets no new relief or uplift.
+    /// How much each node is part of a valley's floor, from 0 to 1. A floor gets no new relief or
+    /// uplift.
     floors: Vec<f32>,
     outlets: Vec<bool>,
     /// The level that streams cut towards at each node: the sea's, or one in a lake.
@@ -123,7 +126,8 @@ impl ErodingWindow<'_> {
         libm::scalbnf(SILT_GRADE, -halvings)
     }
 
-    /// Makes the ground beyond a chart's border the base, and an outlet. The last cell before it meets that.
+    /// Makes each node beyond a chart's border an outlet, at the height of the base. Over the last
+    /// cell inside the border, the ground fades to the base.
     fn pin_border(&mut self) {
         for (node, &cells) in self.border.iter().enumerate().filter(|&(_, &cells)| cells < 1.0) {
             self.heights[node] = lerp(self.base[node], self.heights[node], smoothstep(cells));

@@ -63,7 +63,9 @@ impl ErodingWindow<'_> {
         let mut nearest = vec![(f32::INFINITY, 0.0, 0); window.len()];
         let bank_radius = |reach: &Reach| {
             if reach.origin != Origin::Generated {
-                // It may run along a hillside, which a coarse level would raise for miles.
+                // A drawn river may run along a hillside. Holding the ground up to its banks for
+                // several coarse cells would raise the slope below it for miles, so the radius
+                // halves with each level.
                 max(libm::scalbnf(KEPT_BANK_RADIUS, -max(self.level - 1, 0)), PIN_RADIUS)
             } else if model.params.keep_land && model.has_channel(&reach.upper) {
                 KEPT_BANK_RADIUS
@@ -125,7 +127,7 @@ impl ErodingWindow<'_> {
                 }
                 continue;
             }
-            // A valley with no river needs no causeway where the sea has cut across it.
+            // Pinning a dry valley where the sea has flooded it would build a causeway.
             let is_cut_off = height <= model.sea && level > model.sea && !model.has_channel(lower);
             if is_cut_off && (model.params.keep_land || model.params.surf > 0.0) {
                 continue;

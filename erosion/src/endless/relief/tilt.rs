@@ -11,12 +11,14 @@ use crate::endless::filters::blurred;
 use alloc::vec::Vec;
 use cuesta_noise_core::math::{clamp, min};
 
-/// Ground is tilted between these many cells from water. Rivers that are evenly spread leave none beyond
-/// the first, and no stream comes from beyond the second. Tuned by eye.
+/// The tilt starts at the first of these distances from water, in cells, and ends at the second.
+/// Where rivers are evenly spread, all ground is nearer than the first. Ground beyond the second is
+/// about too far for a stream to reach water. Tuned by eye.
 const TILTED: [f32; 2] = [5.0, 20.0];
 /// The tilt, over the ground's own mean slope. Tuned by eye.
 const TILT: f32 = 1.5;
-/// Finer levels than this are not tilted. Their lattice would show in the ways that it makes. Tuned by eye.
+/// Finer levels than this are not tilted, since the valleys that the tilt makes would visibly
+/// follow their lattice. Tuned by eye.
 const FINEST_TILTED: i32 = 3;
 /// Ground is tilted away from a chart's border for this many cells, by this many times its mean slope. Tuned by eye.
 const WALL_CELLS: f32 = 4.0;

@@ -58,7 +58,8 @@ impl<'a> ErodingWindow<'a> {
                 let relief =
                     if keep_land { unburied(relief, here[x] - old_base[x]) } else { relief };
                 let octave = relief + bump * strength;
-                // Water that waves have won from the base gets none of its hills back.
+                // Where waves have cut land away on the coarser level, the base's new relief must
+                // not raise it out of the sea again.
                 let is_won = is_cut & (here[x] <= model.sea) & (old_base[x] > model.sea);
                 heights[x] = if is_won { here[x] } else { here[x] + octave * (1.0 - floors[x]) };
             }

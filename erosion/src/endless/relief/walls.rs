@@ -25,14 +25,14 @@ use cuesta_noise_core::vectorised;
 /// The share of the difference in slope that one step makes up. Derived: above 1/√2 it would
 /// overshoot on a diagonal slope.
 pub(super) const STEP: f32 = 0.7;
-/// The steps on each level. Derived: a valley of the coarser level is about this many cells from its
-/// river to its rim.
+/// The steps on each level. Chosen because a valley of the coarser level is about this many cells
+/// from its river to its rim.
 const STEPS: usize = 4;
 /// A wall in soft rock is this many times as steep as the base round it, so that valleys take up
 /// only part of the land. Tuned by eye.
 const WALL_STEEPNESS: f32 = 1.8;
-/// Deep valleys have steeper walls: the root of their depth over this many metres is added. Tuned by
-/// eye.
+/// Deep valleys have steeper walls: `√(depth / WALL_DEPTH)` is added to their gradient. It is in
+/// metres. Tuned by eye.
 const WALL_DEPTH: f32 = 7000.0;
 /// But no wall in soft rock is steeper than this share of the talus slope, which leaves room for the
 /// gullies on it. Tuned by eye.
@@ -110,8 +110,8 @@ impl ErodingWindow<'_> {
     }
 }
 
-/// The gradient that rock stands at, given that of `soft` rock. A wall's run, which is one over its
-/// gradient, is shared out between the soft rock's and a cliff's.
+/// The gradient that rock stands at, given that of `soft` rock. What is interpolated by hardness is
+/// the run, which is one over the gradient, from the soft rock's to that of a [`CLIFF`].
 #[inline(always)]
 pub(super) fn gradient_in_rock(soft: f32, softness: f32) -> f32 {
     let hardness = 1.0 - softness;

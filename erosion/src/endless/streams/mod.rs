@@ -69,8 +69,9 @@ pub(super) fn tile(loader: &mut TileLoader<'_>, level: i32, index: [i64; 2]) -> 
         tile.reaches.extend(parent.reaches.iter().copied().filter(is_owned));
     }
 
-    // Streams born on the finest level are needed only if they hold water. None drains more than
-    // half of the square that its runs can span.
+    // A stream that is born on the finest level has no later level to deepen its valley, so it is
+    // needed only if it holds water. `largest` is a generous estimate of what one can drain: half
+    // of the square that lies within the most steps of its mouth.
     let largest =
         2.0 * f64::from(MAX_STREAM_STEPS + 1) * f64::from(MAX_STREAM_STEPS + 1) * cell * cell;
     let has_streams = level > 0 || largest >= model.params.river_catchment;

@@ -110,7 +110,9 @@ impl<'a> Streams<'a> {
         streams
     }
 
-    /// Gives each node the steepest of its eight steps, unweighted, so that no two steps cross.
+    /// Gives each node the steepest of its eight steps. Unlike in `relief`, no hash weighs the
+    /// slopes, so no two steps cross: of two diagonals in one cell, each would have to end lower
+    /// than the other.
     fn descend(&mut self) {
         let (side, len) = (self.window.side, self.window.side - 2);
         for first in (1..side - 1).map(|z| z * side + 1) {

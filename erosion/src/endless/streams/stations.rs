@@ -20,7 +20,8 @@ const JITTER: f32 = 0.2;
 /// The most that a station is moved towards its neighbours along each axis, in cells. Tuned by eye.
 const MAX_SMOOTHING: f64 = 0.4;
 /// If a stream's last reach would cross another river, it joins that one instead. This is how many
-/// times that is tried.
+/// times that is tried. A stream that ends in still water is not checked, so its line may cross a
+/// river's under a pool.
 const MAX_REJOINS: usize = 3;
 /// Where the land is kept, a stream lies below its node by this share of its fall across a cell. A steep one
 /// would otherwise have too shallow a valley. Tuned by eye.
@@ -200,8 +201,9 @@ impl<'a> Stations<'a> {
         }
     }
 
-    /// Where the last station before water lies, if the land is kept. It decides which station the stream
-    /// joins, and so the height of all its branches. So it depends on none of them.
+    /// Where a stream's last station before water lies, if the land is kept. That decides which of
+    /// the river's stations it joins, and so how low all its branches may be. A tile may see only
+    /// some of those branches, so this position must not depend on any of them.
     fn mouth_position(&self, node: usize) -> [f64; 2] {
         let at = self.streams.window.position(node, self.streams.lattice.spacing[0]);
         self.shifted(node, [at; 2], None)
