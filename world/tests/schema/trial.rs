@@ -36,11 +36,12 @@ pub(crate) fn is_about(error: &Error, path: &str) -> bool {
 impl Trial {
     /// Each sort of world, in each version. A range is found only for a table that can be built in one
     /// of them, so they have what other tables need, as `roads` need `sites`.
+    /// The bounded map is coarse, since checking a lake lays it out on the map.
     pub(crate) fn worlds() -> Vec<Self> {
         let worlds = [
             json!({}),
             json!({ "rivers": {}, "sites": { "kinds": { NAME: {} } } }),
-            json!({ "map": { "extent": 1000 }, "agents": [{ "kind": "erode" }] }),
+            json!({ "map": { "extent": 1000, "spacing": 25 }, "agents": [{ "kind": "erode" }] }),
             json!({ "planet": { "radius": 1e5 } }),
         ];
         let mut trials = Vec::new();
