@@ -52,6 +52,9 @@ pub(crate) struct Basin {
 }
 
 impl Basin {
+    /// The most metres by which any lake reaches beyond its shape.
+    pub(crate) const DEEPEST_BAY: f32 = BAYS[1];
+
     pub(crate) fn new(lake: &DrawnLake, seed: Seed) -> Result<Self, Error> {
         let inside = |at: [f64; 2]| max(-lake.distance.sample(at), 0.0);
         let along = |a: usize| lake.points.iter().map(move |point| point[a]);

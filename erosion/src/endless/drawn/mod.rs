@@ -39,7 +39,7 @@ use valleys::Valleys;
 
 /// The level that is edited. On a finer one, a deep valley would have no room for gullies on its sides. On a coarser
 /// one, a small river would change the land for miles. Tuned by eye.
-const LEVEL: i32 = 3;
+pub(super) const LEVEL: i32 = 3;
 /// The bytes of the cache that is used while the network is edited. It affects only speed.
 const CACHE_BYTES: usize = 64 << 20;
 

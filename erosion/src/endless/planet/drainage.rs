@@ -5,12 +5,18 @@
 //!
 //! That gives every hollow an outlet. One is closed after all if a lake that filled it would evaporate more
 //! than runs in. Its lowest node becomes a sink, and the flood is repeated from the sea and the sinks.
+//!
+//! A sink draws in more than the hollow that it was made for, since it is a new way out for the
+//! land round it, and takes any river that passes next to it. So each is weighed again with all the water that it gets, and is removed if its
+//! lake would overflow. Rivers that are too long are ended last, when no course can change.
 
 use super::Setting;
+use super::chart::Chart;
 use super::cube_lattice::{CubeLattice, Neighbours};
+use super::partition::HOLDS;
 use super::survey::Survey;
 use crate::endless::signed_fraction;
-use alloc::collections::BinaryHeap;
+use alloc::collections::{BTreeMap, BTreeSet, BinaryHeap};
 use alloc::vec;
 use alloc::vec::Vec;
 use core::cmp::Reverse;
@@ -29,10 +35,17 @@ const EVAPORATION: f32 = 1.0;
 /// multiplied by the square of `HALF_DRY_RUNOFF / (HALF_DRY_RUNOFF + r)`, so at this much it is a
 /// quarter. Tuned with that constant.
 const HALF_DRY_RUNOFF: f32 = 0.04;
+/// The most metres a year that a lake in a desert can evaporate. A closed hollow that gets more than
+/// its full lake would lose at this rate is opened again. In wetter country the rate is multiplied
+/// by the dryness. Chosen to be about that of the hottest real lakes.
+const MOST_EVAPORATION: f32 = 2.5;
+/// The most floods that follow the opening of hollows. Chosen to bound the time. One opens a whole
+/// chain of them, and more are needed only where two lakes merge.
+const OVERFLOW_ROUNDS: usize = 8;
 /// A closed basin has at least this many nodes. Smaller ones are left to finer levels. Tuned by eye.
 const LEAST_BASIN_NODES: u32 = 12;
-/// A river that is this many radii long ends in a closed lake. Chosen so that a basin seldom
-/// outgrows a chart. One that does goes to the chart that it fits best, and is stretched more.
+/// A river that is this many radii long ends in a closed lake, once no chart holds its basin. A shorter
+/// one never does: it goes to the chart that it fits best. Chosen to bound how far that stretches it.
 const LONGEST_RIVER: f64 = 1.6;
 /// How much a hash may change a slope, so that rivers do not follow the lattice. Tuned by eye.
 const SLOPE_JITTER: f32 = 0.35;
@@ -50,14 +63,25 @@ pub(super) struct Drainage {
 #[derive(Clone, Copy)]
 struct Upstream {
     nodes: u32,
-    /// The steps from the furthest source.
-    steps: u32,
     /// In metres a year on one node's area.
     runoff: f32,
     /// What would evaporate from the part of its hollow that drains through it, if that were full.
     evaporation: f32,
     /// The lowest node of that part.
     pit: usize,
+}
+
+/// All the land that drains to a sink.
+#[derive(Clone, Copy)]
+struct Catchment {
+    /// The height of the lowest pass out of it.
+    pass: f32,
+    /// The outlet that the land beyond that pass drains to.
+    beyond: usize,
+    /// In metres a year on one node's area.
+    runoff: f32,
+    /// The most that could evaporate from a lake that reached the pass.
+    evaporation: f32,
 }
 
 struct Solver<'a> {
@@ -80,20 +104,27 @@ impl Drainage {
         cx: &Context<'_>,
     ) -> Result<Self, Error> {
         let mut solver = Solver::new(setting, lattice, survey);
-        let mut receivers = Vec::new();
-        for round in 0..ROUNDS {
-            cx.report(round as f32 / ROUNDS as f32)?;
-            receivers = solver.flood();
-            if !solver.add_sinks(&Self::from_receivers(receivers.clone())) {
+        cx.report(0.0)?;
+        let mut drainage = Self::from_receivers(solver.flood());
+        for round in 1..=ROUNDS {
+            cx.report(0.7 * round as f32 / ROUNDS as f32)?;
+            if !solver.close_dry_hollows(&drainage) {
                 break;
             }
+            if round < ROUNDS {
+                drainage = Self::from_receivers(solver.flood());
+            }
         }
-        // A lake takes all the water round it, so that no other river passes through it.
-        for &sink in &solver.sinks {
-            let nodes = lattice.neighbours.of(sink).chain([sink]);
-            nodes.for_each(|node| receivers[node] = sink as u32);
+        drainage = solver.with_lakes(drainage.receivers);
+        for _ in 0..OVERFLOW_ROUNDS {
+            cx.report(0.7)?;
+            if !solver.open_overflowing_hollows(&drainage) {
+                break;
+            }
+            drainage = solver.with_lakes(solver.flood());
         }
-        Ok(Self::from_receivers(receivers))
+        solver.end_long_rivers(&drainage);
+        Ok(solver.with_lakes(drainage.receivers))
     }
 
     fn from_receivers(receivers: Vec<u32>) -> Self {
@@ -161,6 +192,15 @@ impl<'a> Solver<'a> {
         true
     }
 
+    /// Leads the nodes round each sink into it, so that no other river passes through its lake.
+    fn with_lakes(&self, mut receivers: Vec<u32>) -> Drainage {
+        for &sink in &self.sinks {
+            let nodes = self.lattice.neighbours.of(sink).chain([sink]);
+            nodes.for_each(|node| receivers[node] = sink as u32);
+        }
+        Drainage::from_receivers(receivers)
+    }
+
     /// Each node's receiver.
     fn flood(&self) -> Vec<u32> {
         const UNREACHED: u32 = u32::MAX;
@@ -209,26 +249,23 @@ impl<'a> Solver<'a> {
         slopes.reduce(|a, b| if b.0 > a.0 { b } else { a }).map(|(_, other)| other)
     }
 
-    /// Closes the hollows that would not fill, and ends rivers that are too long. Says whether there were any.
-    fn add_sinks(&mut self, drainage: &Drainage) -> bool {
+    /// The metres a year that run off a node, and its dryness, which is 1 where none do.
+    fn runoff_and_dryness(&self, node: usize) -> (f32, f32) {
+        let runoff = self.setting.maps.runoff_of(self.survey.rain[node]);
+        (runoff, HALF_DRY_RUNOFF / (HALF_DRY_RUNOFF + runoff))
+    }
+
+    /// Gives a sink to each hollow that would not fill. Says whether there were any.
+    fn close_dry_hollows(&mut self, drainage: &Drainage) -> bool {
         let mut filled = self.heights.clone();
         for (node, receiver) in drainage.links().rev() {
             filled[node] = max(filled[node], filled[receiver]);
         }
         let own = |node: usize| {
-            let runoff = self.setting.maps.runoff_of(self.survey.rain[node]);
-            let dryness = HALF_DRY_RUNOFF / (HALF_DRY_RUNOFF + runoff);
-            Upstream {
-                nodes: 1,
-                steps: 0,
-                runoff,
-                evaporation: EVAPORATION * dryness * dryness,
-                pit: node,
-            }
+            let (runoff, dryness) = self.runoff_and_dryness(node);
+            Upstream { nodes: 1, runoff, evaporation: EVAPORATION * dryness * dryness, pit: node }
         };
         let mut upstream: Vec<Upstream> = (0..filled.len()).map(own).collect();
-        // A step is 1.1 cells long on average.
-        let most_steps = (LONGEST_RIVER / FRAC_PI_2 * self.lattice.cells as f64 / 1.1) as u32;
         let before = self.sinks.len();
         for (node, receiver) in drainage.links() {
             let [is_in_hollow, stays_in_hollow] =
@@ -238,14 +275,11 @@ impl<'a> Solver<'a> {
                 && !stays_in_hollow
                 && here.nodes >= LEAST_BASIN_NODES
                 && here.runoff < here.evaporation;
-            if (is_closed && self.add_sink(here.pit))
-                || (here.steps >= most_steps && self.add_sink(node))
-            {
+            if is_closed && self.add_sink(here.pit) {
                 continue;
             }
             let below = &mut upstream[receiver];
             (below.nodes, below.runoff) = (below.nodes + here.nodes, below.runoff + here.runoff);
-            below.steps = max(below.steps, here.steps + 1);
             if is_in_hollow && stays_in_hollow {
                 below.evaporation += here.evaporation;
                 if self.heights[here.pit] < self.heights[below.pit] {
@@ -254,6 +288,75 @@ impl<'a> Solver<'a> {
             }
         }
         self.sinks.len() > before
+    }
+
+    /// The catchment of each sink.
+    fn catchments(&self, drainage: &Drainage) -> BTreeMap<usize, Catchment> {
+        let heights = &self.heights;
+        let mut outlets: Vec<usize> = (0..heights.len()).collect();
+        drainage.links().rev().for_each(|(node, receiver)| outlets[node] = outlets[receiver]);
+        let new = |sink| Catchment { pass: f32::MAX, beyond: sink, runoff: 0.0, evaporation: 0.0 };
+        let mut all: BTreeMap<_, _> = self.sinks.iter().map(|&sink| (sink, new(sink))).collect();
+        let inland = (0..heights.len()).filter(|&node| !self.survey.is_sea[outlets[node]]);
+        for node in inland.clone() {
+            let Some(catchment) = all.get_mut(&outlets[node]) else { continue };
+            for other in self.steps.of(node).filter(|&other| outlets[other] != outlets[node]) {
+                let pass = max(heights[node], heights[other]);
+                if pass < catchment.pass {
+                    (catchment.pass, catchment.beyond) = (pass, outlets[other]);
+                }
+            }
+        }
+        for node in inland {
+            let Some(catchment) = all.get_mut(&outlets[node]) else { continue };
+            let (runoff, dryness) = self.runoff_and_dryness(node);
+            catchment.runoff += runoff;
+            if heights[node] < catchment.pass {
+                catchment.evaporation += MOST_EVAPORATION * dryness;
+            }
+        }
+        all
+    }
+
+    /// Removes each sink whose lake would overflow its lowest pass. Says whether there were any.
+    fn open_overflowing_hollows(&mut self, drainage: &Drainage) -> bool {
+        let (mut catchments, mut opened) = (self.catchments(drainage), BTreeSet::new());
+        // Water spills only into a catchment whose pass is no higher, so this is from the top down.
+        let mut order = self.sinks.clone();
+        order.sort_by_key(|sink| {
+            Reverse([catchments[sink].pass, self.heights[*sink]].map(sortable))
+        });
+        for sink in order {
+            let Catchment { beyond, runoff, evaporation, .. } = catchments[&sink];
+            // Two lakes that spill into each other merge. The deeper stays, and is weighed next time.
+            if runoff > evaporation && beyond != sink && !opened.contains(&beyond) {
+                opened.insert(sink);
+                catchments.entry(beyond).and_modify(|below| below.runoff += runoff);
+            }
+        }
+        self.sinks.retain(|sink| !opened.contains(sink));
+        !opened.is_empty()
+    }
+
+    /// Gives a sink to each long river where its basin outgrows every chart. No flood may follow, or
+    /// other rivers would turn to it.
+    fn end_long_rivers(&mut self, drainage: &Drainage) {
+        // A step is 1.1 cells long on average.
+        let most_steps = (LONGEST_RIVER / FRAC_PI_2 * self.lattice.cells as f64 / 1.1) as u32;
+        let charts = Chart::all(self.setting.radius);
+        // For each node: the steps from its furthest source, and a bit for each chart that holds all
+        // that drains through it.
+        let mut upstream = vec![(0, u32::MAX); self.heights.len()];
+        for (node, receiver) in drainage.links() {
+            let direction = self.lattice.direction(node);
+            let holds = |chart: &Chart| u32::from(direction.dot(chart.centre) as f32 >= HOLDS);
+            let (steps, holders) = upstream[node];
+            let holders = holders & charts.iter().fold(0, |bits, chart| bits << 1 | holds(chart));
+            if steps < most_steps || holders != 0 || !self.add_sink(node) {
+                let below = &mut upstream[receiver];
+                *below = (max(below.0, steps + 1), below.1 & holders);
+            }
+        }
     }
 }
 

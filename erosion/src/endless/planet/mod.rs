@@ -7,7 +7,7 @@
 //!    `cube_lattice`, and `drainage` leads every node to the sea or to a closed lake.
 //! 2. A `partition` gives each whole basin to one `chart`.
 //! 3. On each chart, those rivers are the coarsest level of an ordinary pyramid, which keeps to its
-//!    [territory](super::territory). Waters that are `drawn` go to one chart each.
+//!    [territory](super::territory). Waters that are `drawn` go to one chart each, which makes `room` for them.
 //! 4. The `reader` asks the `borders` which chart owns a point, and reads that one. `lines` does the same for the
 //!    rivers of an `area`.
 
@@ -20,6 +20,7 @@ mod drawn;
 mod lines;
 mod partition;
 mod reader;
+mod room;
 mod solve;
 mod survey;
 
@@ -28,6 +29,7 @@ pub use area::PlanetArea;
 use super::view_tile::ViewTile;
 use super::{Cache, EndlessRivers, EndlessRiversParams, Model, Quantity, RiverMaps, prefetch};
 use crate::DrawnWaters;
+use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 use borders::Borders;
@@ -78,6 +80,8 @@ struct Planet {
     /// One for each chart. Those that own nothing are never read.
     landscapes: Vec<EndlessRivers>,
     borders: Arc<Borders>,
+    /// Of the drawn waters that have moved a border.
+    warnings: Vec<String>,
 }
 
 /// All that a planet is a function of.
@@ -100,9 +104,9 @@ impl EndlessRiversParams {
     /// This solves the drainage of the whole planet. Whatever the radius, that takes at most 2.2 million samples of
     /// the base and 60 MB, and reports to `cx`. All finer work is done as it is asked for.
     ///
-    /// A planet always [keeps its land](Self::keep_land). Its basins are as large as its ground makes them, up to a
-    /// river 1.6 radii long, so [`basin_size`](Self::basin_size) plays no part. A basin is closed if its rain is too
-    /// little to fill it. On a small planet, the cell size is cut to a sixteenth of the radius.
+    /// A planet always [keeps its land](Self::keep_land). Its basins are as large as its ground makes them, up to
+    /// about 110° across, so [`basin_size`](Self::basin_size) plays no part. A basin is closed if its rain is
+    /// too little to fill it. On a small planet, the cell size is cut to a sixteenth of the radius.
     ///
     /// # Errors
     ///
@@ -196,7 +200,8 @@ impl Planet {
 impl PlanetRivers {
     /// As [`EndlessRivers::warnings`].
     pub fn warnings(&self) -> impl Iterator<Item = &str> {
-        self.0.landscapes.iter().flat_map(EndlessRivers::warnings)
+        let of_charts = self.0.landscapes.iter().flat_map(EndlessRivers::warnings);
+        self.0.warnings.iter().map(String::as_str).chain(of_charts)
     }
 
     /// One quantity, as a function of the direction of a point. Currents are towards true east and south.

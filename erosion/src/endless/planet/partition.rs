@@ -4,8 +4,7 @@
 //! 2. Each landmass goes to as few charts as will hold it: again and again, the chart that holds most of what
 //!    is left takes all the basins that it holds. So most borders lie at sea.
 //! 3. From the longest down, each trunk claims the nodes round it. One that meets another chart's claim is cut
-//!    off there. What is lost is a short headwater, which finer levels grow again. The nodes round
-//!    drawn water are claimed before any, for the chart that they vote for.
+//!    off there. What is lost is a short headwater, which finer levels grow again.
 
 use super::chart::{CHARTS, Chart};
 use super::cube_lattice::CubeLattice;
@@ -18,7 +17,7 @@ use cuesta_noise_core::math::{max, min};
 
 /// A chart holds a basin that lies within 55° of its centre, and this is the cosine. Derived: the six on the
 /// cube's faces then cover the sphere.
-const HOLDS: f32 = 0.573;
+pub(super) const HOLDS: f32 = 0.573;
 /// Basins are joined only if some chart has them all within 75°.
 const HOLDS_JOINED: f32 = 0.259;
 /// A river is long from this many steps below its source. A shorter one may be cut off at a border.
@@ -57,7 +56,7 @@ impl Partition {
     pub(super) fn new(
         lattice: &CubeLattice,
         charts: &[Chart; CHARTS],
-        (is_sea, drawn_votes): (&[bool], &[u16]),
+        is_sea: &[bool],
         (drainage, profiles): (&Drainage, &Profiles),
     ) -> Self {
         let mut lengths = vec![0; lattice.len()];
@@ -96,25 +95,10 @@ impl Partition {
 
         let (mut claims, mut is_kept) =
             (vec![UNCLAIMED; lattice.len()], vec![false; lattice.len()]);
-        for nodes in lattice.neighbours.components(drawn_votes.iter().map(|&it| it > 0).collect()) {
-            let owned = |chart: usize| {
-                let own = nodes.iter().filter(|&&node| usize::from(owners[node as usize]) == chart);
-                own.map(|&node| u64::from(drawn_votes[node as usize])).sum::<u64>()
-            };
-            let chart = best(owned) as u8;
-            for node in nodes.into_iter().map(|node| node as usize) {
-                (claims[node], owners[node]) = (chart, chart);
-            }
-        }
         trunks.retain(|&node| {
             let (node, receiver) = (node as usize, drainage.receiver(node as usize));
-            let (chart, mut wanted) = (charts_of_basins[node], lattice.neighbours.within(node, 1));
+            let (chart, wanted) = (charts_of_basins[node], needed(lattice, is_sea, drainage, node));
             let is_mouth = drainage.receiver(receiver) == receiver;
-            if is_mouth {
-                wanted.extend(
-                    lattice.neighbours.within(receiver, if is_sea[receiver] { 1 } else { 2 }),
-                );
-            }
             is_kept[node] = (is_mouth || is_kept[receiver])
                 && wanted.iter().all(|&near| [UNCLAIMED, chart].contains(&claims[near]));
             for near in wanted.into_iter().filter(|_| is_kept[node]) {
@@ -124,6 +108,37 @@ impl Partition {
         });
         Self { owners, trunks }
     }
+
+    /// The trunks that are left if the nodes get other `owners`. One is cut off where it loses a node
+    /// that it has claimed.
+    pub(super) fn trunks_under(
+        &self,
+        owners: &[u8],
+        lattice: &CubeLattice,
+        is_sea: &[bool],
+        drainage: &Drainage,
+    ) -> Vec<u32> {
+        let (mut trunks, mut is_lost) = (self.trunks.clone(), vec![false; lattice.len()]);
+        if owners != self.owners {
+            trunks.retain(|&node| {
+                let node = node as usize;
+                let has_moved = |near: &usize| owners[*near] != self.owners[*near];
+                is_lost[node] = is_lost[drainage.receiver(node)]
+                    || needed(lattice, is_sea, drainage, node).iter().any(has_moved);
+                !is_lost[node]
+            });
+        }
+        trunks
+    }
+}
+
+/// The nodes that a trunk's chart must own: those round it, and round any mouth or lake that it ends in.
+fn needed(lattice: &CubeLattice, is_sea: &[bool], drainage: &Drainage, node: usize) -> Vec<usize> {
+    let (receiver, mut nodes) = (drainage.receiver(node), lattice.neighbours.within(node, 1));
+    if drainage.receiver(receiver) == receiver {
+        nodes.extend(lattice.neighbours.within(receiver, if is_sea[receiver] { 1 } else { 2 }));
+    }
+    nodes
 }
 
 impl Basins {
@@ -198,7 +213,7 @@ impl Basins {
 }
 
 /// The first chart of the highest score.
-fn best<T: PartialOrd>(score: impl Fn(usize) -> T) -> usize {
+pub(super) fn best<T: PartialOrd>(score: impl Fn(usize) -> T) -> usize {
     let scores = (0..CHARTS).map(|chart| (score(chart), chart));
     scores.reduce(|a, b| if b.0 > a.0 { b } else { a }).map_or(0, |(_, chart)| chart)
 }

@@ -1,10 +1,10 @@
 //! The one coarse solve of a planet, from its base to a landscape on each chart.
 
-use super::borders::Borders;
 use super::chart::{CHARTS, Chart};
 use super::cube_lattice::CubeLattice;
 use super::drainage::Drainage;
 use super::partition::Partition;
+use super::room::Room;
 use super::survey::Survey;
 use super::{Planet, Setting, drawn};
 use crate::endless::drawn::Drawn;
@@ -34,10 +34,10 @@ pub(super) fn solve(setting: Setting, cx: &mut Context<'_>) -> Result<Planet, Er
     cx.report(0.88)?;
 
     let charts = Chart::all(setting.radius);
-    let votes = drawn::votes(&setting, &lattice);
-    let Partition { owners, trunks } =
-        Partition::new(&lattice, &charts, (&survey.is_sea, &votes), (&drainage, &profiles));
-    let (borders, border_steps) = Borders::new(&setting, &lattice, &owners)?;
+    let partition = Partition::new(&lattice, &charts, &survey.is_sea, (&drainage, &profiles));
+    let Room { owners, borders, border_steps, warnings } =
+        cx.stage(0.9..0.9, |cx| Room::make(&setting, &lattice, &partition.owners, cx))?;
+    let trunks = partition.trunks_under(&owners, &lattice, &survey.is_sea, &drainage);
     let borders = Arc::new(borders);
     cx.report(0.95)?;
 
@@ -54,13 +54,13 @@ pub(super) fn solve(setting: Setting, cx: &mut Context<'_>) -> Result<Planet, Er
             Territory { outline: chart.outline(index, &borders), trunks: BTreeMap::new() };
         own.for_each(|node| add_trunk(&mut territory, &network, node));
         model.territory = Some(territory);
-        let owns = |direction| usize::from(owners[lattice.nearest(direction)]) == index;
+        let owns = |direction| borders.ownership(direction).chart == index;
         let waters = drawn::on_chart(&setting, chart, owns)?;
         model.drawn = cx.stage(0.95..0.95, |cx| Drawn::new(&model, &waters, cx))?;
         landscapes.push(EndlessRivers(Arc::new(model)));
     }
     cx.report(1.0)?;
-    Ok(Planet { setting, charts, landscapes, borders })
+    Ok(Planet { setting, charts, landscapes, borders, warnings })
 }
 
 fn profiles(

@@ -240,6 +240,57 @@ fn a_basin_gets_the_runoff_of_its_area_and_is_closed_only_if_it_is_dry() {
 }
 
 #[test]
+fn a_long_river_reaches_the_sea_if_its_basin_is_compact() {
+    // A valley that winds two and a half times round a wet island at the north pole.
+    let radius = 8000.0;
+    let base = from_fn(|[x, y, z]: [f64; 3]| {
+        let angle = DVec3::new(x, y, z).angle_between(DVec3::Y);
+        let ridge = 1.0 - libm::cos(TAU * angle / 0.3 - libm::atan2(x, z));
+        if angle < 0.8 { (300.0 * (0.85 - angle + ridge)) as f32 } else { -100.0 }
+    });
+    let (maps, cx) = (RiverMaps::default(), &mut Context::new());
+    let params = params().river_catchment(1.0).river_width(1000.0);
+    let planet = params.build_on_sphere(Seed::new(1), radius, base, Some(0.0), maps, cx).unwrap();
+    let rivers = planet.rivers_in(whole(radius), 1e5, &roomy()).unwrap();
+
+    assert!(!rivers.iter().any(|river| matches!(river.mouth(), Mouth::Lake(_))));
+    let radians = |river: &River| -> f64 {
+        let at = |[x, _, z]: [f64; 3]| DVec3::from(direction_at(-z / radius, x / radius));
+        river.points().windows(2).map(|pair| at(pair[0]).distance(at(pair[1]))).sum()
+    };
+    let longest = rivers.iter().filter(|it| it.mouth() == Mouth::Sea).map(radians).fold(0.0, max);
+    assert!(longest > 4.0, "{longest}");
+}
+
+#[test]
+fn a_desert_hollow_does_not_swallow_a_river_that_would_fill_it() {
+    // A cone with a very wet top, and desert sides that are pitted with hollows.
+    let (radius, wavelength, mut lakes) = (20_000.0, 1500.0, 0);
+    for seed in 0..4 {
+        let angle = |point: [f64; 3]| DVec3::from(point).angle_between(DVec3::Y);
+        let pits = Perlin::new(Seed::new(seed), wavelength).unwrap();
+        let base = from_fn(move |at| match angle(at) {
+            ..0.93 => 2350.0 - 1500.0 * angle(at) as f32 + 900.0 * pits.sample(at),
+            _ => -100.0,
+        });
+        let runoff = from_fn(move |at| if angle(at) < 0.3 { 300.0 } else { 0.001 });
+        let (maps, cx) = (RiverMaps::default().runoff(runoff), &mut Context::new());
+        let params = params().river_catchment(1.0).river_width(1000.0);
+        let planet =
+            params.build_on_sphere(Seed::new(1), radius, base, Some(0.0), maps, cx).unwrap();
+        for river in planet.rivers_in(whole(radius), 1e5, &roomy()).unwrap() {
+            if matches!(river.mouth(), Mouth::Lake(_)) {
+                // On such a slope no hollow is two wavelengths wide, and no lake loses 3 m a year.
+                let inflow = f64::from(river.discharges()[river.discharges().len() - 1]) * YEAR;
+                assert!(inflow < 3.0 * 4.0 * wavelength * wavelength, "seed {seed}: {inflow}");
+                lakes += 1;
+            }
+        }
+    }
+    assert!(lakes > 10, "{lakes}");
+}
+
+#[test]
 fn any_base_and_radius_gives_finite_ground() {
     let wild = from_fn(|[x, y, z]: [f64; 3]| (x / y / (z % 7.0).floor()) as f32);
     let bases: [Arc<dyn NoiseFn<3>>; 3] =
