@@ -8,9 +8,9 @@ use crate::stream::Stream;
 use crate::{Detail, FloatingOrigin, Plant, Terrain, plants};
 use bevy::math::DVec3;
 use bevy::prelude::*;
-use cuesta::heightfield::{Context, Region};
+use cuesta::heightfield::Context;
 use cuesta::lod::{NodeId, SelectionParams, Viewer};
-use cuesta::noise::{CubeTile, Interval};
+use cuesta::noise::Interval;
 use cuesta::{Chunk, ChunkParams, Error, Job, StreamEvent, World};
 
 /// The most nodes that are held, nearly all of them empty. A body that is far from the others takes up to a thousand.
@@ -100,8 +100,10 @@ pub(crate) fn stream(
         let shown: Vec<_> = stream.streamer.shown().filter(|(_, solid)| solid.is_some()).collect();
         let mut shown: Vec<_> = shown.into_iter().map(|(leaf, _)| leaf.id()).collect();
         shown.sort_unstable();
-        let has_ground = |place| {
-            node_under(&world, place).is_some_and(|node| shown.binary_search(&node).is_ok())
+        let has_ground = |place: DVec3| {
+            world
+                .node_at(place, world.tree().depth())
+                .is_ok_and(|node| shown.binary_search(&node).is_ok())
         };
         if !stream.hand_over(places.iter().copied().all(has_ground), &mut commands) {
             continue;
@@ -191,16 +193,6 @@ fn possible_heights(world: &World) -> Interval {
     let range = world.height_range();
     let margin = (range.max() - range.min()) / 4.0;
     Interval::new(range.min() - margin, range.max() + margin)
-}
-
-/// The deepest node that is above or below `place`.
-fn node_under(world: &World, place: DVec3) -> Option<NodeId> {
-    let (tree, depth) = (world.tree(), world.tree().depth());
-    if world.radius().is_some() {
-        return CubeTile::containing(place, depth).ok().map(NodeId::from);
-    }
-    NodeId::flat(depth, Region::chunk_at([place.x, place.z], tree.cells(), tree.spacing(depth)))
-        .ok()
 }
 
 impl Solid {

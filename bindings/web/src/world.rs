@@ -9,9 +9,7 @@ use crate::progress::with_progress;
 use crate::recipe::Checked;
 use crate::record::{floats, list};
 use crate::stroke::read_stroke;
-use cuesta::heightfield::{Grid, Region};
-use cuesta::lod::NodeId;
-use cuesta::noise::CubeTile;
+use cuesta::heightfield::Grid;
 use cuesta::{Edits, Error, Probes, Seed};
 use js_sys::{Float64Array, Uint8Array};
 use std::cell::Cell;
@@ -118,18 +116,8 @@ impl World {
 
     #[wasm_bindgen(js_name = nodeAt)]
     pub fn node_at(&self, point: JsValue, level: JsValue) -> Result<JsValue> {
-        let (point @ [x, _, z], tree) = (Argument::new("point", point).point()?, self.world.tree());
-        for metres in point {
-            Error::check("point", metres, -FURTHEST..=FURTHEST)?;
-        }
-        let level =
-            Error::check("level", Argument::new("level", level).whole()?, 0..=tree.depth())?;
-        Ok(write_node(match self.world.radius() {
-            Some(_) => CubeTile::containing(point, level)?.into(),
-            None => {
-                NodeId::flat(level, Region::chunk_at([x, z], tree.cells(), tree.spacing(level)))?
-            }
-        }))
+        let point = Argument::new("point", point).point::<3>()?;
+        Ok(write_node(self.world.node_at(point, Argument::new("level", level).whole()?)?))
     }
 
     pub fn probe(&self, points: JsValue) -> Result<JsValue> {

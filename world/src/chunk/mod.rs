@@ -8,4 +8,4 @@ mod round;
 
 pub use contents::{Chunk, ChunkParams};
 pub(crate) use flat::build_chunk;
-pub(crate) use patch::{build_patch, footprint_of_level, patch_pattern};
+pub(crate) use patch::{build_patch, footprint_of_level, no_such_node, patch_pattern};

@@ -33,8 +33,15 @@ pub(crate) fn build_patch(
         (Domain::Sphere(sphere), Some(tile)) if level <= tree.depth() => {
             round::build_patch(world, surveyors, (sphere, tile), params, chunk, cx)
         }
-        _ => Err(Error::invalid("id", format_args!("{id:?}"), "a node of the world's tree")),
+        _ => Err(no_such_node(id)),
     }
+}
+
+/// The error for a node that is too deep for a world's tree, or of the wrong domain.
+pub(crate) fn no_such_node(id: NodeId) -> Error {
+    let domain = if id.tile().is_some() { "a planet" } else { "a plane" };
+    let value = format_args!("a node of {domain}, at level {}", id.level());
+    Error::invalid("id", value, "a node of the world's tree")
 }
 
 /// As [`World::patch_pattern`](crate::World::patch_pattern).

@@ -4,7 +4,6 @@ mod editing;
 mod queries;
 mod roads;
 
-use crate::Error;
 use crate::chunk::{self, Chunk, ChunkParams};
 use crate::compile::{Compiled, Foundation};
 use crate::cover::{self, Biome, Maps, Surveyor};
@@ -15,10 +14,11 @@ use crate::heightfield::{Context, GridMut, GridRef, Region};
 use crate::lod::{LodTree, Node, NodeId, RegularTree, Topology};
 use crate::mesh::{Mesh, PatchParams};
 use crate::noise::math::max;
-use crate::noise::{Batch, Interval, NoiseFn};
+use crate::noise::{Batch, CubeTile, Interval, NoiseFn};
 use crate::plants::Kind;
 use crate::scatter::{Aabb, Instance, Surface};
 use crate::spec::Output;
+use crate::{Error, physics};
 use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
@@ -268,6 +268,22 @@ impl World {
         &self.parts.tree
     }
 
+    /// The node of a `level` of its quadtree that lies under or over `[x, y, z]`.
+    ///
+    /// # Errors
+    ///
+    /// If the tree is not that deep, a coordinate is not within ±1e12, or the point is a planet's very centre.
+    pub fn node_at(&self, point: impl Into<[f64; 3]>, level: u32) -> Result<NodeId, Error> {
+        let (point, tree) = (physics::check("point", point.into())?, self.tree());
+        let spacing = tree.spacing(Error::check("level", level, 0..=tree.depth())?);
+        match self.radius() {
+            Some(_) => CubeTile::containing(point, level).map(NodeId::from),
+            None => {
+                NodeId::flat(level, Region::chunk_at([point.x, point.z], tree.cells(), spacing))
+            }
+        }
+    }
+
     /// This world as the patches of a level of its quadtree show it. Ask it for the [ground](World::ground)
     /// under a camera, and the answer fits what is drawn and needs no finer rivers than those have.
     #[must_use]
@@ -286,13 +302,13 @@ impl World {
     ///
     /// ```
     /// use cuesta::heightfield::Context;
-    /// use cuesta::noise::{CubeTile, direction_at};
+    /// use cuesta::noise::direction_at;
     /// use cuesta::{Chunk, ChunkParams, Recipe, World};
     ///
     /// let world = World::new(&Recipe::preset("planet")?)?;
-    /// let tile = CubeTile::containing(direction_at(0.8, 0.1), world.tree().depth())?;
+    /// let node = world.node_at(direction_at(0.8, 0.1), world.tree().depth())?;
     /// let mut chunk = Chunk::new();
-    /// world.patch(tile.into(), ChunkParams::default(), &mut chunk, &mut Context::new())?;
+    /// world.patch(node, ChunkParams::default(), &mut chunk, &mut Context::new())?;
     /// assert_eq!(chunk.maps().heights().len(), 33 * 33);
     /// # Ok::<(), cuesta::Error>(())
     /// ```

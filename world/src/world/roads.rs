@@ -2,7 +2,7 @@
 
 use super::World;
 use crate::Error;
-use crate::chunk::footprint_of_level;
+use crate::chunk::{footprint_of_level, no_such_node};
 use crate::domain::Area;
 use crate::earthworks::RouteParams;
 use crate::heightfield::{Context, Region};
@@ -116,7 +116,7 @@ impl World {
     fn settled_node(&self, id: NodeId) -> Result<(Option<&dyn Settlements>, Area), Error> {
         let (tree, level) = (self.tree(), id.level());
         if level > tree.depth() || id.tile().is_some() != self.radius().is_some() {
-            return Err(Error::invalid("id", format_args!("{id:?}"), "a node of the world's tree"));
+            return Err(no_such_node(id));
         }
         let area = match id.tile() {
             Some(tile) => Area::Tile(tile),

@@ -6,7 +6,6 @@ use crate::boundary::{Failure, Handle, In, Out, call};
 use cuesta::Error;
 use cuesta::heightfield::Region;
 use cuesta::lod::NodeId;
-use cuesta::noise::CubeTile;
 
 /// A rectangle of samples. Along `[x, z]`, sample `i` lies at `(origin + i) * spacing` metres, so regions that share a sample
 /// agree on it. This struct never grows.
@@ -87,17 +86,6 @@ pub extern "C" fn cuesta_world_node_at(
 ) -> cuesta_status {
     call(|| {
         let (out, world) = (node.slot("node")?, &world.get("world")?.0);
-        let (point, tree) = (point.points::<3>("point", 1)?[0], world.tree());
-        for coordinate in point {
-            Error::check("point", coordinate, -1e12..=1e12)?;
-        }
-        let spacing = tree.spacing(Error::check("level", level, 0..=tree.depth())?);
-        let node = match world.radius() {
-            Some(_) => CubeTile::containing(point, level)?.into(),
-            None => {
-                NodeId::flat(level, Region::chunk_at([point[0], point[2]], tree.cells(), spacing))?
-            }
-        };
-        out.set(node.into())
+        out.set(world.node_at(point.points::<3>("point", 1)?[0], level)?.into())
     })
 }
