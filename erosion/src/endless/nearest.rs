@@ -16,10 +16,9 @@ use cuesta_noise_core::math::max;
 /// thousand view tiles.
 pub(super) const MAX_RADIUS: f64 = 512.0;
 /// A view tile lists the reaches that start in it, and this is how many cells they are taken to run
-/// along each axis. It covers every inherited reach, which is at most 1.6 cells long. A stream's
-/// last reach can be a little longer on the level where it is born, and its far end may then be
-/// missed.
-const OVERHANG: f64 = 2.0;
+/// along each axis. An inherited reach is at most 1.6 cells long. A new stream's last reach can be
+/// longer, and the longest measured was 2.2, so this is that with a margin.
+const OVERHANG: f64 = 3.5;
 
 impl EndlessRivers {
     /// The nearest point to `[x, z]` on the lines that [`EndlessRivers::rivers_in`] gives at
