@@ -54,6 +54,9 @@ impl Leaf<'_> {
                 Some(number as i128)
             }
             // Most TOML libraries stop at 2⁶³, so a larger seed may be written in quotes.
+            Value::Text(ref digits) if digits.parse::<i64>().is_ok() => {
+                return Err(Fault(self.expected(format_args!("{allowed}, with no quotes"))));
+            }
             Value::Text(ref digits) => digits.parse().ok().filter(|&whole| whole > i64::MAX.into()),
             _ => None,
         };

@@ -49,7 +49,7 @@ const OTHERS: [&str; 9] = [
     "planet.radius = 160000
      rivers = {}
      features = [
-       { kind = 'river', path = [[0, 0], [30000, 9000]], width = 900 },
+       { kind = 'river', path = [[0, 0], [30000, 9000]], width = 300 },
        { kind = 'lake', polygon = [[0, 5e4], [3e4, 5e4], [1e4, 8e4]], level = 5 },
      ]",
     "plants.oak = { distance = 3 }
