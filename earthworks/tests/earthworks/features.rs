@@ -204,3 +204,10 @@ fn bad_features_are_refused_by_name() {
     let pad = PadParams::default().build(disc()).unwrap();
     assert_eq!(Features::new([pad], &constant(f32::NAN)).unwrap_err().name(), "features[0].ground");
 }
+
+#[test]
+fn absurdly_high_ground_counts_as_a_million_kilometres() {
+    let circle = Shape::circle(Datum::PLANE, [0.0; 2], 5.0).unwrap();
+    let (pad, ground) = (PadParams::default().build(circle).unwrap(), constant(1e15));
+    assert_eq!(Features::new([pad], &ground).unwrap().over(&ground).sample([0.0; 2]), 1e9);
+}

@@ -56,6 +56,8 @@ pub(crate) fn build(recipe: &Recipe, cx: &mut Context<'_>) -> Option<World> {
             || error.allowed().contains("for a ridged fractal")
             // Only the ground says whether a road can meet those that it crosses.
             || error.allowed().contains("each road that it crosses")
+            // And only the ground says where a drawn river meets the sea, and so whether any of it is left.
+            || error.allowed().contains("some dry land to cross")
             || !recipe.inputs().is_empty() && error.location().is_some();
         assert!(is_unforeseeable, "the world failed: {error}");
     }
