@@ -1,7 +1,6 @@
 //! What players have done to a world, on a plane or a planet alike.
 
 use crate::Error;
-use crate::cover::Biome;
 use crate::domain::{Coordinates, Disc, Domain, Field};
 use crate::earthworks::{self, Stroke};
 use crate::noise::math::{clamp, max};
@@ -133,8 +132,11 @@ impl Edits {
     }
 
     /// Gives a number to each of `biomes` that has none, in order. In new edits that is its place among them.
-    pub(crate) fn naming(mut self, biomes: &[Biome]) -> Result<Self, Error> {
-        biomes.iter().try_for_each(|biome| self.material_named(biome.name()).map(drop))?;
+    pub(crate) fn naming<'a>(
+        mut self,
+        mut biomes: impl Iterator<Item = &'a str>,
+    ) -> Result<Self, Error> {
+        biomes.try_for_each(|name| self.material_named(name).map(drop))?;
         Ok(self)
     }
 

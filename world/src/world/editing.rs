@@ -3,6 +3,7 @@
 use super::World;
 use crate::Error;
 use crate::compile::Compiled;
+use crate::cover::Biome;
 use crate::domain::{Area, Disc};
 use crate::earthworks::{Stroke, Tool};
 use crate::edits::{Change, Edits};
@@ -84,7 +85,8 @@ impl World {
     ///
     /// If the bytes are cut short, corrupt, from a later version, or for a world of another shape.
     pub fn read_edits(&self, bytes: &[u8]) -> Result<Edits, Error> {
-        Edits::from_bytes(self.parts.pipeline.domain, bytes)?.naming(self.biomes())
+        Edits::from_bytes(self.parts.pipeline.domain, bytes)?
+            .naming(self.biomes().iter().map(Biome::name))
     }
 
     /// Whether `change` may alter the [patch](World::patch) of a node. Ask the world that shows the change.

@@ -42,7 +42,7 @@ impl World {
     pub(crate) fn founded_on(foundation: Foundation) -> Result<Self, Error> {
         let parts = foundation.unedited.clone();
         let edits = Edits::new(parts.pipeline.domain, foundation.edit_spacing())?
-            .naming(&parts.cover.biomes)?;
+            .naming(parts.cover.biomes.iter().map(Biome::name))?;
         Ok(Self { parts, foundation: Arc::new(foundation), edits, footprint: 0.0, elapsed: 0.0 })
     }
 
