@@ -45,16 +45,39 @@ if is_wanted earth; then
   keep earth
 fi
 
-# The tutorial's pictures are made from the page's own code blocks.
-# blocks LANGUAGE FIRST LAST prints those of them, counted from 1.
+# The other pictures are made from their pages' own code blocks.
+# blocks PAGE LANGUAGE FIRST LAST prints those of them, counted from 1.
 blocks() {
-  awk -v fence="\`\`\`$1" -v first="$2" -v last="$3" '
+  awk -v fence="\`\`\`$2" -v first="$3" -v last="$4" '
     /^```/ { inside = $0 == fence && ++count >= first && count <= last; next }
-    inside' docs/tutorial.md
+    inside' "docs/$1.md"
 }
-# The recipe as each step leaves it. The first block is Cargo's.
+
+# bake_painted NAME BLOCK "INPUT..." [FLAG...]
+bake_painted() {
+  local flags=("${@:4}") input
+  for input in $3; do
+    flags+=(--input "$input=docs/examples/$input.png" --read "$input.channel=A" --read "$input.range=0,1")
+  done
+  blocks painted-maps toml "$2" "$2" >"$out/$1.toml"
+  "$cuesta" bake "$out/$1.toml" --out "$out/$1" "${flags[@]}" >/dev/null
+}
+# lines POINT... joins them one by one, since some versions of ImageMagick close a polyline.
+lines() { while [ $# -gt 1 ]; do printf 'line %s %s ' "$1" "$2" && shift; done; }
+if is_wanted painted; then
+  bake_painted level 1 range --size 1009 --maps preview
+  bake_painted world 2 "continents mountains" --maps preview --camera 15,-20,15000000
+  convert docs/examples/range.png -colorspace sRGB -fill '#875F37' -colorize 100,100,100,0 -background white -flatten -fill none \
+    -stroke '#1C58DC' -strokewidth 5 -draw "$(lines 270,160 250,230 290,300 270,390 310,511)" \
+    -stroke '#BE1E1E' -strokewidth 3 -draw "$(lines 0,420 120,390 240,350 345,340 430,290 511,280)" \
+    -stroke none -fill '#FAD200' -draw 'circle 345,340 365,340' \
+    "$out/level/preview.png" "$out/world/preview.png" -resize 400x400^ -gravity center -extent 400x400 +append "$out/painted.png"
+  keep painted
+fi
+
+# The tutorial's recipe as each step leaves it. The first block is Cargo's.
 last=1
-for step in land rivers rock biomes plants; do blocks toml 2 $((last += 1)) >"$out/$step.toml"; done
+for step in land rivers rock biomes plants; do blocks tutorial toml 2 $((last += 1)) >"$out/$step.toml"; done
 
 # shoot NAME STEP CAMERA SIZE DETAIL [FLAG...]
 shoot() {
@@ -98,7 +121,7 @@ for name in tutorial-{noise,curve,recipe,rivers,rock,biomes,plants,bay,chunks,pa
     patches) shoot "$name" plants 1750,2900,300,283,2 800x400 2 --mode wireframe --field-of-view 24 ;;
     edit)
       # The page's last program saves the edits.
-      blocks rust 4 4 >"$out/edit.rs"
+      blocks tutorial rust 4 4 >"$out/edit.rs"
       rustc --edition 2024 "$out/edit.rs" --extern cuesta="$built/libcuesta.rlib" -L "$built/deps" -o "$out/edit"
       (cd conformance && TMPDIR=$out "$out/edit")
       shoot "$name-1" plants $bank 540x360 4
