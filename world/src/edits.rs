@@ -123,6 +123,15 @@ impl Edits {
         }
     }
 
+    /// Whether they have a number for the biome called `name`.
+    pub(crate) fn knows(&self, name: &str) -> bool {
+        let names = match &self.0 {
+            Store::Flat(edits) => edits.material_names(),
+            Store::Round(edits) => edits.material_names(),
+        };
+        names.iter().any(|known| known == name)
+    }
+
     /// The number by which they know the biome called `name`, which they learn if it is new to them.
     pub(crate) fn material_named(&mut self, name: &str) -> Result<u8, Error> {
         match &mut self.0 {

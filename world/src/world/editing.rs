@@ -45,17 +45,20 @@ impl World {
     pub fn apply(&self, edits: &mut Edits, stroke: &Stroke<3>) -> Result<Change, Error> {
         let unedited = &self.foundation.unedited.pipeline;
         edits.check(unedited.domain)?;
-        let mut stroke = *stroke;
-        if let Tool::Paint(place) = stroke.tool() {
-            let place = Error::check("material", usize::from(place), 0..=self.biomes().len() - 1)?;
-            // Edits that were saved with other biomes number them in their own way.
-            let material = edits.material_named(self.biomes()[place].name())?;
-            let [strength, hardness] = stroke.strength_and_hardness();
-            stroke = Stroke::paint(stroke.centre(), stroke.radius(), material)
-                .strength(strength)
-                .hardness(hardness);
+        let Tool::Paint(place) = stroke.tool() else {
+            return edits.apply(stroke, &unedited.ground);
+        };
+        let place = Error::check("material", usize::from(place), 0..=self.biomes().len() - 1)?;
+        let biome = self.biomes()[place].name();
+        // Edits that were saved with other biomes number them in their own way, and may have to learn this one.
+        let untaught = (!edits.knows(biome)).then(|| edits.clone());
+        let [strength, hardness] = stroke.strength_and_hardness();
+        let stroke = Stroke::paint(stroke.centre(), stroke.radius(), edits.material_named(biome)?);
+        let result = edits.apply(&stroke.strength(strength).hardness(hardness), &unedited.ground);
+        if let (Err(_), Some(untaught)) = (&result, untaught) {
+            *edits = untaught;
         }
-        edits.apply(&stroke, &unedited.ground)
+        result
     }
 
     /// This world with `edits` in place of its own. It shares every cached tile, and builds only the layers of the cover again.

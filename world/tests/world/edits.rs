@@ -399,6 +399,10 @@ fn saved_paint_keeps_its_biome_when_the_recipe_gains_and_loses_others() {
     let save = edited(&first, &[paint(0.0, 0), paint(50.0, 1)]).0.edits().to_bytes();
 
     let second = with(&["moss", "peat", "sand", "grass"]);
+    let mut foreign = first.read_edits(&save).unwrap();
+    second.apply(&mut foreign, &paint(f64::NAN, 0)).unwrap_err();
+    assert_eq!(foreign.to_bytes(), save, "a refused stroke leaves nothing behind");
+
     let mut edits = second.read_edits(&save).unwrap();
     second.apply(&mut edits, &paint(100.0, 0)).unwrap();
     let second = second.with_edits(&edits).unwrap();
