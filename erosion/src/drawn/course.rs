@@ -15,7 +15,7 @@ const SWING: f32 = 0.85;
 /// The wavelengths of the noises of its swing and its pools, in widths. Tuned by eye.
 const WAVELENGTHS: [f64; 2] = [7.0, 9.0];
 /// The most that a pool adds to its width, as a share of it. Tuned by eye.
-const POOLS: f32 = 0.3;
+const POOL_WIDENING: f32 = 0.3;
 /// The most steps of a river. Chosen to bound the memory and the time that it takes.
 const MOST_STEPS: f64 = 131_072.0;
 
@@ -77,7 +77,10 @@ impl Course {
             let swing = 3.0 * swing.sample(at);
             let aside = SWING * width * freedom * swing / libm::sqrtf(1.0 + swing * swing);
             let position = middle + ahead.perp() * (f64::from(aside) / max(ahead.length(), 1e-9));
-            (position.to_array(), width * (1.0 + POOLS * clamp(0.5 + pools.sample(at), 0.01, 1.0)))
+            (
+                position.to_array(),
+                width * (1.0 + POOL_WIDENING * clamp(0.5 + pools.sample(at), 0.01, 1.0)),
+            )
         };
         let (positions, widths) = (0..=steps).map(place).unzip();
         Ok(Self { positions, widths, width, step: step as f32 })

@@ -120,8 +120,6 @@ use window::Window;
 const MAX_BASE_HEIGHT: f32 = 1e7;
 /// Maps that are costly and smooth are read on a level that is this much coarser, at a sixteenth of the points.
 const SPARSE_LEVELS: i32 = 2;
-/// No river is wider than this many of the finest cells, which bounds how far it shapes the ground.
-const MAX_RIVER_WIDTH: f64 = 10.0;
 /// The least gradient of a river that drains a square kilometre. It falls with the fourth root of the
 /// area, to 2 cm a kilometre for a million, which is about that of the lower Amazon.
 const LEAST_GRADE: f32 = 6e-4;
@@ -232,7 +230,7 @@ impl Model {
     /// The width in metres of a river that drains `area` square metres:
     /// `river_width × √(area in km²)`.
     fn width(&self, area: f32) -> f32 {
-        min(self.params.river_width as f32 * sqrt(area) * 1e-3, self.widest())
+        min(self.params.river_width as f32 * sqrt(area) * 1e-3, self.params.widest())
     }
 
     /// The least gradient of a river that drains `area` square metres, where the land is kept.
@@ -243,10 +241,6 @@ impl Model {
     /// The gradient above which loose ground slides.
     fn repose(&self) -> f32 {
         libm::tanf(self.params.talus_angle.to_radians())
-    }
-
-    fn widest(&self) -> f32 {
-        (MAX_RIVER_WIDTH * self.params.cell_size) as f32
     }
 
     /// Whether enough drains to a station for it to hold water.

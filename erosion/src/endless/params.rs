@@ -12,6 +12,8 @@ use cuesta_noise_core::{Error, NoiseFn, Perlin, Seed};
 /// Levels are added until `basin_size` is at most this many cells of the coarsest. A tile's halo
 /// there is twice that many nodes, so this bounds the work for it.
 const MAX_PATH_STEPS: f64 = 50.0;
+/// No river is wider than this many of the finest cells, which bounds how far it shapes the ground.
+const MAX_RIVER_WIDTH: f64 = 10.0;
 /// The wavelength of the detail noise, in cells, which is that of the longest notches in a bank.
 /// Tuned by eye.
 const DETAIL_WAVELENGTH: f64 = 0.8;
@@ -68,6 +70,11 @@ impl EndlessRiversParams {
         let (basin_size, talus_angle) = (3.2e6, 35.0);
         let (keep_land, lakes, deltas, surf) = (true, 1.0, true, 300.0);
         Self { basin_size, talus_angle, keep_land, lakes, deltas, surf, ..Self::default() }
+    }
+
+    /// The metres across the widest river.
+    pub(super) fn widest(&self) -> f32 {
+        (MAX_RIVER_WIDTH * self.cell_size) as f32
     }
 
     /// How deeply streams cut, from 0 to 4: 1 by default. At 0 the ground is only made to drain.

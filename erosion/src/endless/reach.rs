@@ -29,9 +29,8 @@ const MEANDER_CELL_WIDTHS: f32 = 8.0;
 const CONFINING_GRADIENT: f32 = 0.012;
 /// The most that one halving changes a river's width by, as a share of it. Tuned by eye.
 const WIDTH_VARIATION: f32 = 0.24;
-/// A river widens and narrows over lengths that are between these many times its width. These pools
-/// are not the lakes of `pools.rs`. Tuned by eye.
-const POOLS: [f32; 2] = [3.0, 20.0];
+/// A river widens and narrows over lengths that are between these many times its width. Tuned by eye.
+const VARYING_LENGTHS: [f32; 2] = [3.0, 20.0];
 /// A river that has cut this many metres into the base has half the floor that it would have on a
 /// plain. Tuned by eye.
 const CONFINING_DEPTH: f32 = 45.0;
@@ -376,8 +375,9 @@ impl Reach {
     fn middle_width(&self, model: &Model, length: f32, hash: Seed) -> f32 {
         let mean = (self.upper.width + self.lower.width) / 2.0;
         let widths = length / mean;
-        let varies = widths < POOLS[1] && self.origin == Origin::Generated;
-        let variation = if varies { WIDTH_VARIATION * min(widths / POOLS[0], 1.0) } else { 0.0 };
-        min(mean * (1.0 + variation * signed_fraction(hash, 2)), model.widest())
+        let varies = widths < VARYING_LENGTHS[1] && self.origin == Origin::Generated;
+        let variation =
+            if varies { WIDTH_VARIATION * min(widths / VARYING_LENGTHS[0], 1.0) } else { 0.0 };
+        min(mean * (1.0 + variation * signed_fraction(hash, 2)), model.params.widest())
     }
 }

@@ -183,7 +183,7 @@ fn narrowest_drawn(model: &Model, level: i32) -> f32 {
 fn show_rivers(model: &Model, level: i32, window: Window, tile: &mut Tile) {
     let mut narrowest = narrowest_drawn(model, level);
     if model.territory.is_some() {
-        narrowest = min(narrowest, ALWAYS_LISTED * model.widest());
+        narrowest = min(narrowest, ALWAYS_LISTED * model.params.widest());
     }
     let shown = |reach: &Reach| {
         model.has_channel(&reach.upper) && model.width(reach.upper.area) >= narrowest

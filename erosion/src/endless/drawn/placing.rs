@@ -11,7 +11,7 @@ use crate::endless::channel::bank_height;
 use crate::endless::line::{Line, distance, unit};
 use crate::endless::reach::{Origin, Reach, Station};
 use crate::endless::rough::Rough;
-use crate::endless::{EndlessRiversParams, MAX_RIVER_WIDTH, Model, valley_floors};
+use crate::endless::{EndlessRiversParams, Model, valley_floors};
 use alloc::collections::BTreeSet;
 use alloc::format;
 use alloc::vec::Vec;
@@ -52,7 +52,7 @@ pub(in crate::endless) fn lay_out(
     sea: f32,
     seed: Seed,
 ) -> Result<Layout<'_>, Error> {
-    let most = (MAX_RIVER_WIDTH * params.cell_size) as f32;
+    let most = params.widest();
     for river in &waters.rivers {
         let widest = river.widths.iter().copied().fold(0.0, max);
         if widest > most {
@@ -179,7 +179,9 @@ impl Network<'_> {
     /// The nearest station of other drawn water that a river's touches, or is `snap` metres from touching.
     fn touched(&mut self, station: &Station, snap: f32) -> Option<(Station, Origin)> {
         let (position, mut best) = (station.position, None::<(f32, Station, Origin)>);
-        for index in self.near(position, snap + station.width / 2.0 + self.model.widest() / 2.0) {
+        for index in
+            self.near(position, snap + station.width / 2.0 + self.model.params.widest() / 2.0)
+        {
             let &Reach { upper, lower, origin, .. } = self.reach(index);
             for end in [upper, lower].into_iter().filter(|_| origin != Origin::Generated) {
                 let metres = distance(position, end.position);
@@ -201,7 +203,7 @@ impl Network<'_> {
         let (mut stretches, mut current) = (Vec::new(), new(None));
         let area = area_of(model, widths.iter().copied().fold(f32::MAX, min));
         for (index, (&position, &width)) in positions.iter().zip(widths).enumerate() {
-            let width = min(width, model.widest());
+            let width = min(width, model.params.widest());
             let station = Station { position, width, area, ..Station::default() };
             // Stations are at most a cell apart, so two lines that cross have a pair within this.
             let snap = if index == 0 || index == last { SNAP_CELLS * cell } else { 0.75 * cell };

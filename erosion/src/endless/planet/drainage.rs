@@ -32,9 +32,9 @@ const ROUNDS: usize = 3;
 /// enough to breach a rim for good. Tuned against the 18% of Earth's land that is closed.
 const EVAPORATION: f32 = 1.0;
 /// Lakes in wetter country lose less. With `r` metres a year of runoff, [`EVAPORATION`] is
-/// multiplied by the square of `HALF_DRY_RUNOFF / (HALF_DRY_RUNOFF + r)`, so at this much it is a
+/// multiplied by the square of `TEMPERING_RUNOFF / (TEMPERING_RUNOFF + r)`, so at this much it is a
 /// quarter. Tuned with that constant.
-const HALF_DRY_RUNOFF: f32 = 0.04;
+const TEMPERING_RUNOFF: f32 = 0.04;
 /// The most metres a year that a lake in a desert can evaporate. A closed hollow that gets more than
 /// its full lake would lose at this rate is opened again. In wetter country the rate is multiplied
 /// by the dryness. Chosen to be about that of the hottest real lakes.
@@ -252,7 +252,7 @@ impl<'a> Solver<'a> {
     /// The metres a year that run off a node, and its dryness, which is 1 where none do.
     fn runoff_and_dryness(&self, node: usize) -> (f32, f32) {
         let runoff = self.setting.maps.runoff_of(self.survey.rain[node]);
-        (runoff, HALF_DRY_RUNOFF / (HALF_DRY_RUNOFF + runoff))
+        (runoff, TEMPERING_RUNOFF / (TEMPERING_RUNOFF + runoff))
     }
 
     /// Gives a sink to each hollow that would not fill. Says whether there were any.

@@ -44,7 +44,7 @@ pub(super) fn on_chart(
         Ok(directions.iter().map(|&at| chart.project(at)).collect())
     };
     let (DrawnWaters { rivers, lakes }, mut flat) = (&setting.maps.drawn, DrawnWaters::default());
-    let widest = (crate::endless::MAX_RIVER_WIDTH * setting.params.cell_size) as f32;
+    let widest = setting.params.widest();
     for DrawnRiver { name, line, widths } in
         rivers.iter().filter(|it| owns(direction_of(it.line[0])))
     {
