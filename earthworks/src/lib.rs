@@ -45,6 +45,7 @@ mod box_tree;
 mod datum;
 mod edits;
 mod features;
+mod height;
 mod network;
 mod profile;
 mod route;

@@ -4,15 +4,13 @@ use super::Features;
 use super::feature::Kind;
 use super::roadbed::Roadbed;
 use crate::box_tree::Bounds;
+use crate::height::bounded;
 use crate::profile::{JUNCTION_TOLERANCE, Profile};
 use alloc::vec;
 use alloc::vec::Vec;
-use cuesta_noise_core::math::clamp;
 use cuesta_noise_core::{Batch, Error, NoiseFn};
 use glam::DVec3;
 
-/// Ground that is further from zero counts as this many metres. Chosen to keep sums of heights exact enough.
-const FURTHEST_HEIGHT: f64 = 1e9;
 /// Surfaces that differ by less than this many metres are one. Tuned by eye.
 const FLUSH: f64 = 0.1;
 /// The metres from the water up to a bridge's deck, where the grade allows. Tuned by eye.
@@ -72,11 +70,7 @@ impl<const D: usize> Features<'_, D> {
         let batch = Batch::points(&points).with_footprint(footprint);
         ground.fill(batch, &mut heights);
         self.apply_first(index, batch, &mut heights);
-        let bounded = |height: f32| match height.is_finite() {
-            true => Ok(clamp(height.into(), -FURTHEST_HEIGHT, FURTHEST_HEIGHT)),
-            false => Err(Error::invalid("ground", height, "a finite height")),
-        };
-        heights.into_iter().map(bounded).collect()
+        heights.into_iter().map(|height| bounded("ground", height).map(f64::from)).collect()
     }
 
     /// The heights of a road's stations, which would like to be `heights`, and clear the `water`. Where it meets earlier work they are fixed, the most important first: the

@@ -2,6 +2,7 @@
 
 use super::Route;
 use super::lines::{Lines, Piece};
+use crate::height::bounded;
 use crate::{Datum, Features, Shape, Site};
 use alloc::vec;
 use alloc::vec::Vec;
@@ -137,9 +138,9 @@ impl<'a, const D: usize> Country<'a, D> {
         if let Some(water) = self.water {
             water.fill(Batch::points(&points), &mut depths);
         }
-        let sounding = |((mut height, depth), point): ((f32, f32), [f64; D])| {
-            let natural = Error::check("ground", f64::from(height), -1e9..=1e9)?;
-            let depth = Error::check("water", f64::from(depth), -1e9..=1e9)?;
+        let sounding = |((height, depth), point): ((f32, f32), [f64; D])| {
+            let mut height = bounded("ground", height)?;
+            let (natural, depth) = (f64::from(height), f64::from(bounded("water", depth)?));
             self.sites.iter().for_each(|site| site.lay(self.datum.place(point), &mut height));
             Ok(Sounding { ground: height.into(), depth: max(self.sea_level - natural, depth) })
         };

@@ -175,4 +175,7 @@ fn impossible_routes_are_refused_by_name() {
     assert_eq!(name(params().step(0.0), &country, 40.0), "step");
     assert_eq!(name(params(), &country.water(&sea), 40.0), "from");
     assert_eq!(name(params(), &Country::new(Datum::PLANE, &constant(f32::NAN)), 40.0), "ground");
+    // Ground that is finite is taken, however high.
+    let sky = constant(1e15);
+    assert!(params().build(&Country::new(Datum::PLANE, &sky), [0.0; 2], [40.0, 0.0]).is_ok());
 }

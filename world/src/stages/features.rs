@@ -4,7 +4,7 @@
 use super::moved::{Moved, filled_by};
 use super::roads::{Bounded, Road};
 use super::stage::{Assembly, Built};
-use crate::domain::{Coordinates, Disc, Domain, Field, Shared, share};
+use crate::domain::{Disc, Domain, Field, Shared, share};
 use crate::earthworks::{Feature, Features, PadParams, RoadParams, StampParams};
 use crate::erosion::River;
 use crate::heightfield::Context;
@@ -25,34 +25,41 @@ const FAR_FROM_HOLES: f32 = 64.0;
 const MOST_ROAD: f64 = 4e6;
 
 pub(super) fn build(assembly: &mut Assembly<'_, '_>, cx: Option<&mut Context<'_>>) -> Built {
-    warn_of_buried_rivers(assembly);
+    let waters = assembly.stages.iter().find_map(|stage| stage.waters());
+    let rivers = waters.map_or(&[][..], |waters| waters.rivers());
     let (layers, ceiling, cx) = (&mut *assembly.layers, assembly.ceiling, cx.as_deref());
     if layers.own_features.is_empty() && layers.spec.features.iter().all(|it| it.dressing.is_none())
     {
         return Ok(None);
     }
     Ok(Some(Arc::new(match layers.domain {
-        Domain::Plane(plane) => lay(plane, layers, ceiling, cx)?,
-        Domain::Sphere(sphere) => lay(sphere, layers, ceiling, cx)?,
+        Domain::Plane(plane) => lay(plane, layers, ceiling, rivers, cx)?,
+        Domain::Sphere(sphere) => lay(sphere, layers, ceiling, rivers, cx)?,
     })))
 }
 
 /// A pad does not reroute a river. Only a bounded map has all of its rivers at hand, to check that none is under one.
-fn warn_of_buried_rivers(assembly: &mut Assembly<'_, '_>) {
-    let (layers, waters) =
-        (&mut *assembly.layers, assembly.stages.iter().find_map(|it| it.waters()));
-    let (Some(waters), Domain::Plane(plane)) = (waters, layers.domain) else { return };
-    let points = waters.rivers().iter().flat_map(River::points);
-    let points: Vec<_> = points.map(|&[x, _, z]| [x, z]).collect();
+fn warn_of_buried_rivers<const D: usize>(
+    on: impl Bounded<D>,
+    layers: &mut Layers<'_>,
+    features: &Features<'static, D>,
+    rivers: &[River],
+) {
+    let points = rivers.iter().flat_map(River::points).map(|&[x, _, z]| on.place_at([x, z]));
+    let points: Vec<_> = points.filter(|&point| features.reaches(point, 0.0)).collect();
+    if points.is_empty() {
+        return;
+    }
     let mut distances = vec![0.0; points.len()];
     for (index, feature) in layers.spec.features.iter().enumerate() {
-        let (FeatureKind::Pad { .. }, Ok(shape)) = (&feature.kind, plane.shape(&feature.outline))
+        let (FeatureKind::Pad { .. }, Ok(shape)) = (&feature.kind, on.shape(&feature.outline))
         else {
             continue;
         };
         shape.fill(Batch::points(&points), &mut distances);
-        if let Some(([x, z], _)) = points.iter().zip(&distances).find(|(_, metres)| **metres < 0.0)
+        if let Some((&point, _)) = points.iter().zip(&distances).find(|(_, metres)| **metres < 0.0)
         {
+            let [x, z] = on.position_at(point);
             layers.works.warnings.push(format!(
                 "`features.{index}` lies on a river at [{x:.0}, {z:.0}], and rivers do not go round pads. Move it, or raise `terrain.height` there"
             ));
@@ -73,6 +80,7 @@ fn lay<C: Bounded<D>, const D: usize>(
     on: C,
     layers: &mut Layers<'_>,
     ceiling: f32,
+    rivers: &[River],
     cx: Option<&Context<'_>>,
 ) -> Result<Moved, Error> {
     let (before, has_own) =
@@ -83,6 +91,7 @@ fn lay<C: Bounded<D>, const D: usize>(
         Some(cx) => survey(on, layers, list, cx).map_err(|error| renamed(error, &paths))?,
         None => Features::new([], &constant(0.0))?,
     });
+    warn_of_buried_rivers(on, layers, &features, rivers);
 
     let ground = on.noise_of(&before);
     let after = field(on, &features, move |features, batch, heights| {

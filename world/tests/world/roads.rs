@@ -329,7 +329,7 @@ fn bad_sites_and_roads_are_refused_by_their_keys() {
     assert!(reader.layer("road").is_some());
     assert_eq!(
         reader.roads_in(Region::new([0, 0], [9, 9], 1e5).unwrap()).unwrap_err().name(),
-        "region"
+        "area"
     );
 }
 

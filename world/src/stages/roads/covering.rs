@@ -20,7 +20,7 @@ pub(super) fn discs(area: Area, domain: Domain, spacing: f64) -> Result<Vec<Disc
             "at most {:.0} km square, which is {WIDEST} of `sites.spacing`",
             WIDEST * spacing / 1e3
         );
-        return Err(Error::new(ErrorKind::Limit, "region", value, allowed));
+        return Err(Error::new(ErrorKind::Limit, "area", value, allowed));
     }
     let disc = |block: [usize; 2]| {
         let [low, high] = [0, 1]

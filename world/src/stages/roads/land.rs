@@ -5,7 +5,7 @@ use crate::earthworks::{Country, Features, Shape};
 use crate::erosion::{Cache, River, Shelf};
 use crate::heightfield::{Context, Region};
 use crate::layers::Outputs;
-use crate::noise::math::{clamp, max};
+use crate::noise::math::max;
 use crate::noise::{Batch, CubeTile};
 use crate::scatter::Aabb;
 use crate::spec::{Output, Spec};
@@ -33,9 +33,6 @@ const RASTER_SPREAD: f64 = 3.0;
 const SOUNDINGS: usize = 16;
 /// A cache of this many bytes keeps the tiles under a route from one block to the next. Measured on `continent`.
 const ROOMY: usize = 32 << 20;
-
-/// The most metres of height or depth that planning takes. A recipe's layers may give more, and must not make it fail.
-const FURTHEST_HEIGHT: f32 = 1e9;
 
 /// What bounds the land, apart from its fields.
 #[derive(Clone, Copy)]
@@ -112,9 +109,6 @@ impl<C: Bounded<D>, const D: usize> Land<C, D> {
                 let points: Vec<_> = batch.iter().collect();
                 for (points, out) in points.chunks(block).zip(out.chunks_mut(block)) {
                     noise.fill(Batch::points(points).with_footprint(footprint), out);
-                }
-                for value in out.iter_mut().filter(|value| value.is_finite()) {
-                    *value = clamp(*value, -FURTHEST_HEIGHT, FURTHEST_HEIGHT);
                 }
             })
         };
