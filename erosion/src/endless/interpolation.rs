@@ -54,6 +54,25 @@ pub(super) struct Layers<const N: usize> {
     pub(super) warp: Points<f32, N>,
 }
 
+/// A `for` loop that is written out. Given a real one and AVX-512, the compiler puts a node or a layer in each lane, in
+/// place of a point, and the gathers that this needs take several times as long.
+macro_rules! unrolled {
+    ($index:ident in nodes => $body:expr) => {
+        const { assert!(STENCIL == 16) };
+        unrolled!($index in [0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15] => $body)
+    };
+    ($index:ident in layers => $body:expr) => {
+        const { assert!(LAYERS == 6) };
+        unrolled!($index in [0 1 2 3 4 5] => $body)
+    };
+    ($index:ident in [$($value:literal)*] => $body:expr) => {
+        $({
+            let $index: usize = $value;
+            $body;
+        })*
+    };
+}
+
 impl Interpolator {
     /// Only the finest ground is warped here. A coarser level is warped when the next inherits it.
     pub(super) fn new(model: &Model, level: i32, window: Window, tile: &Tile) -> Self {
@@ -89,10 +108,10 @@ impl Interpolator {
                 values[layer][0] = middle[layer] + sums[layer];
             }
         } else {
-            for layer in 0..LAYERS {
+            unrolled!(layer in layers => {
                 let sums = weighted_sum(&weights, |node| rises[node][layer]);
                 values[layer] = each(|i| middle[layer] + sums[i]);
-            }
+            });
         }
         let [base, floor, wetness, terrace, east, south] = values;
         Layers {
@@ -169,11 +188,7 @@ impl Interpolator {
 #[inline(always)]
 fn node_weights<const N: usize>([x, z]: &Points<f32, N>) -> [[f32; N]; STENCIL] {
     let (across, down, mut weights) = (cubic(x), cubic(z), [[0.0; N]; STENCIL]);
-    for row in 0..4 {
-        for column in 0..4 {
-            weights[4 * row + column] = each(|i| down[row][i] * across[column][i]);
-        }
-    }
+    unrolled!(node in nodes => weights[node] = each(|i| down[node / 4][i] * across[node % 4][i]));
     weights
 }
 
@@ -184,10 +199,10 @@ fn weighted_sum<const L: usize>(
     factor: impl Fn(usize) -> f32,
 ) -> [f32; L] {
     let mut sums = [0.0; L];
-    for (node, vector) in vectors.iter().enumerate() {
+    unrolled!(node in nodes => {
         let factor = factor(node);
-        sums = each(|i| sums[i] + vector[i] * factor);
-    }
+        sums = each(|i| sums[i] + vectors[node][i] * factor);
+    });
     sums
 }
 

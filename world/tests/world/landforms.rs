@@ -1,6 +1,7 @@
 use crate::{assert_refused, chunk, draft, heights, preset, recipe, world};
 use cuesta::erosion::{DropletsParams, EroderParams, Mouth, Outlets, TalusParams};
 use cuesta::heightfield::{Agent, Context, Grid, Patch, Region, generate, slope};
+use cuesta::noise::Batch;
 use cuesta::scatter::Aabb;
 use cuesta::{ChunkParams, Error, ErrorKind, Seed, World};
 use std::sync::atomic::AtomicBool;
@@ -238,6 +239,22 @@ fn between_its_samples_a_lake_is_level_out_to_where_it_meets_the_ground() -> Res
     }
     assert!(shores > 5, "{shores}");
     Ok(())
+}
+
+#[test]
+fn small_grids_of_water_have_the_depths_of_their_points_on_every_shore() {
+    let island = preset("island");
+    let (water, spacing) = (island.output("water").unwrap(), island.region().spacing()[0]);
+    // Each grid is about a cell wide, and they start at several shares of a cell.
+    let axis = |index: i32| [0, 1, 2].map(|step| f64::from(3 * index + step) * 0.4 * spacing);
+    let mut shores = 0;
+    for [x, z] in (0..128 * 128).map(|index| [axis(index % 128), axis(index / 128)]) {
+        let (grid, mut depths) = (Batch::grid([&x, &z]), [f32::NAN; 9]);
+        water.fill(grid, &mut depths);
+        assert!(grid.iter().map(|at| water.sample(at)).eq(depths), "at {x:?}, {z:?}");
+        shores += usize::from(depths.contains(&0.0) && depths != [0.0; 9]);
+    }
+    assert!(shores > 20, "{shores}");
 }
 
 #[test]
